@@ -1,0 +1,37 @@
+"""The key under which a trained model is cached."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from .options import Options
+from .texts import KnownText
+
+
+def text_hash(text: str) -> str:
+    """SHA-256 of the text as it was read, in UTF-8."""
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+def known_text_digest(known: KnownText) -> str:
+    """Covers all that a model keeps of one known text."""
+    return text_hash(json.dumps([known.author, known.id, known.work, text_hash(known.text)]))
+
+
+def corpus_digest(text_digests: Iterable[str]) -> str:
+    """Combines `known_text_digest`s, whatever their order."""
+    return text_hash("".join(sorted(text_digests)))
+
+
+@cache
+def engine_version() -> str:
+    """A hash of the engine's source, so that no change to it can meet a stale model."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+
+
+def model_key(corpus: str, options: Options, *, workspace: str = "", reference: str = "") -> str:
+    """`corpus` and `reference` are `corpus_digest`s."""
+    return text_hash(json.dumps([engine_version(), workspace, corpus, reference, options.for_training().model_dump()]))

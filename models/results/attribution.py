@@ -1,0 +1,50 @@
+"""Who wrote this?"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .evidence import Evidence
+from .record import LeftOut, Record
+
+Verdict = Literal["attributed", "none_of_these", "inconclusive", "unusable"]
+
+
+class Candidate(Record):
+    author: str
+    probability: float
+    perplexity: float | None = None
+    """KenLM's, under this author's character-trigram model. Lower is closer."""
+    synonym_score: float | None = None
+    """Clark and Hannon's model 2, corrected for the amount of known text. Higher is closer."""
+    meta_score: float | None = None
+    """A classifier's score over the cosines to the centroids of four modalities. Higher is closer."""
+    linear_score: float | None = None
+    """The linear model's score over all five views. Higher is closer."""
+    style_score: float | None = None
+    """The linear model's score with content words masked. Higher is closer."""
+    score: float | None = None
+    """What the ranking follows: the fused score, or the chosen method's own. Higher is closer."""
+    distance: float | None = None
+    """Delta's distance, under the methods `delta` and `cosine-delta`."""
+
+
+class Result(Record):
+    id: str
+    verdict: Verdict
+    author: str | None = None
+    """Null unless the verdict is `attributed`."""
+    unknown_probability: float | None = None
+    """The probability that none of the candidates wrote it."""
+    candidates: list[Candidate] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    style_leader: str | None = None
+    """Who leads on style alone, with content words masked."""
+    signal_leaders: dict[str, str] = Field(default_factory=dict)
+    """Whom each signal puts first."""
+    words_used: int = 0
+    words_left_out: int = 0
+    left_out: list[LeftOut] = Field(default_factory=list)
+    copy_of: str | None = None
+    """The known text that this one wholly repeats."""
+    evidence: Evidence | None = None

@@ -1,0 +1,93 @@
+"""How far can answers on this corpus be trusted?"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .record import Record
+
+
+class Share(Record):
+    """A proportion with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    trials: int
+
+
+class Scores(Record):
+    precision: float
+    recall: float
+    f1: float
+
+
+class AuthorScores(Scores):
+    author: str
+    trials: int
+
+
+class Confusion(Record):
+    author: str | None
+    """The true author; null for an outsider."""
+    taken_for: str | None
+    """Null when nobody was named."""
+    count: int
+
+
+class CalibrationBin(Record):
+    probability: float
+    accuracy: float
+    trials: int
+
+
+class LengthBand(Record):
+    shortest_words: int
+    longest_words: int
+    accuracy: Share
+
+
+class SignalWorth(Record):
+    """Accuracy with this signal or modality alone, and with it left out."""
+
+    name: str
+    alone: float
+    left_out: float
+
+
+class TippettPoint(Record):
+    """The shares of true and false claims whose ratio is at least `log10_lr`."""
+
+    log10_lr: float
+    true_claims: float
+    false_claims: float
+
+
+class VerificationScores(Record):
+    auc: float
+    cllr: float
+    equal_error_rate: float
+    true_trials: int
+    false_trials: int
+    tippett: list[TippettPoint]
+
+
+class Evaluation(Record):
+    design: Literal["cross_validation", "within_work", "test_set"]
+    """`within_work`: too few authors have two works, so the figures are not the corpus's reliability."""
+    accuracy: Share
+    micro: Scores
+    macro: Scores
+    named: Share
+    """How many of the candidates' texts got a name."""
+    right_when_named: Share | None
+    outsiders_named: Share | None
+    authors: list[AuthorScores]
+    confusions: list[Confusion]
+    """Every cell of the confusion matrix that is not zero, the diagonal included."""
+    calibration_error: float
+    calibration: list[CalibrationBin]
+    by_length: list[LengthBand]
+    signals: list[SignalWorth]
+    verification: VerificationScores | None = None
+    notes: list[str] = Field(default_factory=list)

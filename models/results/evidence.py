@@ -1,0 +1,87 @@
+"""Why one author rather than another. Every lean is in log odds: positive for `author`, negative for `rival`."""
+
+from .record import Record, Span
+
+
+class Shade(Span):
+    lean: float
+
+
+class SignalLean(Record):
+    signal: str
+    lean: float
+
+
+class Habit(Record):
+    """A word, mark or phrase. Rates are per 1,000 words."""
+
+    wording: str
+    lean: float
+    rate_in_text: float
+    rate_in_author: float
+    rate_in_rival: float
+    context: str | None = None
+    """A line from a known text of whichever of the two it favours."""
+    context_id: str | None = None
+
+
+class WordUse(Record):
+    """Rates are per 1,000 words."""
+
+    word: str
+    rate_in_author: float
+    rate_in_rival: float
+
+
+class SynonymChoice(Record):
+    chosen: WordUse
+    uses: int
+    alternatives: list[WordUse]
+    favours: str
+
+
+class Range(Record):
+    """The 10th, 50th and 90th percentiles over an author's known passages."""
+
+    low: float
+    median: float
+    high: float
+
+
+class StyleMeasure(Record):
+    name: str
+    value: float
+    author: Range
+    rival: Range
+
+
+class Reliability(Record):
+    """Error rates on held-out known texts of about this length."""
+
+    shortest_words: int
+    longest_words: int
+    trials: int
+    accuracy: float | None
+    named: int
+    named_wrongly: int
+    outsider_trials: int
+    outsiders_named: int
+    within_work: bool
+    """The trials came from the same works as the training text, so they flatter the method."""
+
+
+class Evidence(Record):
+    author: str
+    rival: str
+    lead: float
+    """The log odds of `author` against `rival`. The `signals` add up to it, and so do `shades` plus `unplaced`."""
+    signals: list[SignalLean]
+    shades: list[Shade]
+    """In text order, without overlap."""
+    unplaced: float
+    """The part of the lead that belongs to no one place in the text."""
+    function_habits: list[Habit]
+    subject_habits: list[Habit]
+    synonyms: list[SynonymChoice]
+    measures: list[StyleMeasure]
+    reliability: Reliability | None

@@ -1,0 +1,29 @@
+"""Where does the hand change?"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .record import Record, Span
+
+
+class Segment(Span):
+    author: str | None
+    """Null for "none of these"."""
+    probability: float
+
+
+class Window(Span):
+    probabilities: dict[str, float]
+    """For the authors who have a segment."""
+    other_probability: float
+    """For the other candidates together."""
+    unknown_probability: float
+
+
+class Rolling(Record):
+    id: str
+    verdict: Literal["one_hand", "several_hands", "unusable"]
+    segments: list[Segment] = Field(default_factory=list)
+    windows: list[Window] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)

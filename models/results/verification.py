@@ -1,0 +1,30 @@
+"""Did this person write it?"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from .evidence import Evidence
+from .record import LeftOut, Record
+
+
+class Verification(Record):
+    id: str
+    author: str | None
+    """The claimed author."""
+    verdict: Literal["supported", "doubtful", "inconclusive", "unusable"]
+    """`supported` at a ratio of 10 or more, `doubtful` at 1/10 or less."""
+    log10_lr: float | None = None
+    """How much likelier the text is if `author` wrote it than if someone else from the reference population did."""
+    strength: str | None = None
+    """The ratio in words."""
+    false_alarm_rate: float | None = None
+    """The share of honest held-out texts that come out `doubtful`; summed over a batch, the flags due to chance."""
+    reference_authors: int = 0
+    trials: int = 0
+    """How many honest held-out texts calibrate the ratio."""
+    words_used: int = 0
+    words_left_out: int = 0
+    left_out: list[LeftOut] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    evidence: Evidence | None = None

@@ -1,0 +1,1 @@
+"""Settings, store, file readers, API, pages and client."""

@@ -1,0 +1,1 @@
+"""The Celery workers that run jobs, and their cache of trained models."""
