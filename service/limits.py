@@ -1,0 +1,38 @@
+"""The limits on input, all well above real use. Past one, the refusal names it."""
+
+MEGABYTE = 1_000_000
+
+TEXT_CHARACTERS = 20_000_000
+"""One text: six times War and Peace."""
+NAME_CHARACTERS = 500
+"""An author, a text's id or a work."""
+CORPUS_NAME_CHARACTERS = 100
+
+CORPUS_TEXTS = 200_000
+CORPUS_CHARACTERS = 500_000_000
+JOB_TEXTS = 1_000_000
+WHOLE_JOB_CHARACTERS = 500_000_000
+"""A job whose texts are answered together, and so must be in a worker's memory at once."""
+
+REQUEST_BYTES = 4_000 * MEGABYTE
+"""A body that is read as a stream: JSONL or uploaded files."""
+JSON_BYTES = 128 * MEGABYTE
+"""A JSON body, one line of a JSONL body, or a form field. These are read into memory."""
+JSON_DEPTH = 20
+UPLOAD_FILES = 50_000
+"""Parts in one multipart request. A zip counts as one."""
+
+FILE_BYTES = 500 * MEGABYTE
+"""One document or table, also inside an archive."""
+ARCHIVE_BYTES = 4_000 * MEGABYTE
+"""All that one archive unpacks to."""
+ARCHIVE_FILES = 200_000
+ARCHIVE_DEPTH = 3
+"""Archives within archives."""
+
+UNFINISHED_JOBS = 10_000
+"""Queued and running jobs in one workspace."""
+WAIT_SECONDS = 60
+"""How long one request waits for a job. A longer wait is cut to this."""
+PAGE_SIZE = 1_000
+"""Rows in one page of a listing."""

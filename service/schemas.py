@@ -1,0 +1,337 @@
+"""The API's requests and responses. They import no web framework or database, so the client shares them."""
+
+import json
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from ..models.options import Kind, Options
+from ..models.results import ANSWER_TYPES, Answer, Evidence, Record
+from . import limits
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
+Sort = Literal["input", "doubt", "probability", "author", "id"]
+"""`probability` puts the highest leading probability (or likelihood ratio) first, and `doubt` the lowest."""
+FIRST_RESULTS = 100
+
+
+def to_json(record: BaseModel, **choice: Any) -> str:
+    """JSON in ASCII. Unlike pydantic's own, it can hold a lone surrogate."""
+    return json.dumps(record.model_dump(**choice), separators=(",", ":"), default=datetime.isoformat)
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, extra="forbid")
+
+
+class Row(BaseModel):
+    """A text in a request. Other fields are ignored, so that rows can come straight from a data set."""
+
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True, coerce_numbers_to_str=True)
+
+
+# Corpora
+
+
+class NewKnownText(Row):
+    author: str
+    text: str
+    id: str | None = None
+    """By default, the start of the text's hash."""
+    work: str | None = None
+    """Texts of one author that name the same work are tested together. By default a text is its own work."""
+
+
+class NewTexts(Request):
+    texts: list[NewKnownText]
+
+
+class TextsAdded(Record):
+    corpus: str
+    added: int
+    already_there: int
+    """Texts that the corpus already had under the same author."""
+    authors: dict[str, int]
+    """How many of the given texts, new or not, went to each author."""
+
+
+class CorpusSummary(Record):
+    name: str
+    author_count: int
+    texts: int
+    words: int
+    created: datetime
+    changed: datetime
+
+
+class AuthorSummary(Record):
+    author: str
+    texts: int
+    works: int
+    words: int
+
+
+class Concern(Record):
+    """Something in a corpus that would mislead."""
+
+    kind: str
+    message: str
+    authors: list[str] = Field(default_factory=list)
+    texts: list[str] = Field(default_factory=list)
+    """The ids of the texts concerned."""
+
+
+class Corpus(CorpusSummary):
+    authors: list[AuthorSummary]
+    concerns: list[Concern]
+
+
+class CorpusList(Record):
+    corpora: list[CorpusSummary]
+
+
+class KnownTextSummary(Record):
+    key: str
+    """Names the text in a URL. Unlike `id`, it is unique in the corpus."""
+    id: str
+    author: str
+    work: str | None
+    words: int
+    sha256: str
+    """Of the text as it was read, in UTF-8."""
+
+
+class KnownTextRead(KnownTextSummary):
+    text: str
+
+
+class Paging(Request):
+    offset: int = Field(default=0, ge=0, lt=2**31)
+    limit: int = Field(default=100, ge=1, le=limits.PAGE_SIZE)
+
+
+class KnownTextQuery(Paging):
+    author: str | None = None
+    id: str | None = None
+
+
+class KnownTextPage(Record):
+    texts: list[KnownTextSummary]
+    total: int
+    """How many texts match, on all pages."""
+
+
+# Jobs
+
+
+class NewQuestionedText(Row):
+    text: str
+    id: str | None = None
+    """By default, the text's number in the job, from 1."""
+    author: str | None = None
+    """The claimed author in a verification; the true one in an evaluation; a label on a map."""
+    unreadable: str | None = None
+    """Why the sender could not read this file. It gets an `unusable` result."""
+
+
+class Question(Options):
+    """A job without its texts. With a JSONL body these are query parameters, and with uploaded files form fields."""
+
+    kind: Kind = Field(default="attribute", description="The question to answer.")
+    corpus: str | None = Field(default=None, description="The known texts. Only a map can do without.")
+    reference: str | None = Field(default=None, description="The corpus that is a verification's reference population.")
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.model_dump(include=set(Options.model_fields)))
+
+
+class NewJob(Question):
+    text: str | None = Field(default=None, description="One questioned text.")
+    texts: list[NewQuestionedText] | None = Field(default=None, description="Several questioned texts.")
+
+
+class Progress(Record):
+    """Counted in results: one for each text, or one in all when the texts are answered together."""
+
+    done: int
+    total: int
+
+
+class JobSummary(Record):
+    id: str
+    kind: Kind
+    status: Status
+    stage: str | None
+    """What an unfinished job is doing or waiting for, in plain words."""
+    progress: Progress
+    error: str | None
+    """Why the job failed or was cancelled."""
+    corpus: str | None
+    reference: str | None
+    options: Options
+    texts: int
+    """How many questioned texts it has."""
+    title: str | None
+    """The id of its first questioned text."""
+    version: str
+    """Of the program that accepted it."""
+    known_texts_erased: bool
+    """Some of the known texts that it was answered from have been erased since, so it has no evidence."""
+    created: datetime
+    started: datetime | None
+    finished: datetime | None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+class Job(JobSummary):
+    results: list[Answer]
+    """The first hundred, in input order. Their type follows `kind`."""
+
+    @field_validator("results", mode="before")
+    @classmethod
+    def _of_its_kind(cls, results: Any, context: ValidationInfo) -> Any:
+        return [ANSWER_TYPES[context.data["kind"]].model_validate(result) for result in results]
+
+
+class JobQuery(Paging):
+    status: Status | None = None
+    kind: Kind | None = None
+    corpus: str | None = None
+
+
+class JobPage(Record):
+    jobs: list[JobSummary]
+    """Newest first."""
+    total: int
+
+
+class Waiting(Request):
+    wait: float = Field(default=0, ge=0, allow_inf_nan=False)
+    """Seconds to wait for the answer, cut to 60."""
+
+
+class QuestionedTextRead(Record):
+    position: int
+    id: str
+    author: str | None
+    unreadable: str | None
+    sha256: str
+    text: str
+    """As it was read. Offsets in results count its characters (Unicode code points)."""
+
+
+class TextHash(Record):
+    id: str
+    author: str | None
+    sha256: str
+
+
+class Provenance(Record):
+    """What a job was answered from."""
+
+    version: str
+    known: list[KnownTextSummary]
+    reference: list[KnownTextSummary]
+    complete: bool
+    """False when some known texts have been erased since, and so are not listed."""
+    questioned: list[TextHash]
+
+
+# Results
+
+
+class ResultFilter(Request):
+    sort: Sort = "input"
+    """`probability` puts the highest leading probability (or likelihood ratio) first, and `doubt` the lowest."""
+    verdict: str | None = None
+    author: str | None = None
+    """The author named, or in a verification the one claimed."""
+
+
+class ResultDownload(ResultFilter):
+    format: Literal["jsonl", "csv"] | None = None
+    """By default JSONL, or CSV if the Accept header prefers it."""
+
+
+class ResultQuery(ResultFilter, Paging):
+    pass
+
+
+class ResultRow(Record):
+    position: int
+    """The text's place in the job, from 0."""
+    result: Answer
+
+
+class ResultPage(Record):
+    kind: Kind
+    rows: list[ResultRow]
+    total: int
+    """How many results match, on all pages."""
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _of_its_kind(cls, rows: Any, context: ValidationInfo) -> Any:
+        answer_type = ANSWER_TYPES[context.data["kind"]]
+        return [dict(row) | {"result": answer_type.model_validate(dict(row)["result"])} for row in rows]
+
+
+class Tally(Record):
+    """Over all the results that a job has so far."""
+
+    verdicts: dict[str, int]
+    authors: dict[str, int]
+    expected_false_alarms: float | None
+    """In a verification, how many honest texts a batch like this would flag by chance."""
+
+
+class EvidenceQuery(Waiting):
+    against: str | None = None
+    """The rival; by default the runner-up."""
+
+
+class Explanation(Record):
+    """Evidence for one result, which a worker draws up when it is first asked for."""
+
+    status: Status
+    stage: str | None = None
+    evidence: Evidence | None = None
+    error: str | None = None
+    """Why there is no evidence."""
+
+
+# The service itself
+
+
+class Token(Record):
+    id: str
+    name: str
+    workspace: str
+    created: datetime
+
+
+class Readiness(Record):
+    store: bool
+    redis: bool
+    workers: int
+    """How many have been heard from lately."""
+
+    @property
+    def is_ready(self) -> bool:
+        return self.store and self.redis and self.workers > 0
+
+
+class Problem(Record):
+    """An RFC 9457 problem document."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    """What happened and what to do next."""

@@ -1,0 +1,1 @@
+"""The SQL store, which is the truth about corpora, jobs, results and tokens."""
