@@ -1,0 +1,106 @@
+"""Answers as JSON, JSON Lines and CSV. Each function streams pieces of text, to be written as UTF-8."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from ..models.options import Kind
+from ..models.results import ANSWER_TYPES, Answer, Candidate, Evaluation, Map, Result, Rolling, Segment
+from .schemas import to_json
+
+Row = dict[str, Any]
+
+_NESTED = {"candidates", "evidence", "left_out", "signal_leaders", "segments", "windows"}
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def jsonl_lines(answers: Iterable[Answer]) -> Iterator[str]:
+    return (to_json(answer) + "\n" for answer in answers)
+
+
+def json_pieces(kind: Kind, answers: Iterable[Answer]) -> Iterator[str]:
+    """A list, except that an evaluation or a map, being the one answer of its job, stands alone."""
+    if kind in ("evaluate", "map"):
+        yield from jsonl_lines(answers)
+        return
+    yield "["
+    for count, answer in enumerate(answers):
+        yield (",\n" if count else "\n") + to_json(answer)
+    yield "\n]\n"
+
+
+def csv_lines(kind: Kind, answers: Iterable[Answer]) -> Iterator[str]:
+    """CSV that a spreadsheet opens as UTF-8 (it starts with a byte-order mark) and in which no cell is a formula.
+
+    A row is a text, a segment (rolling), a figure (evaluate) or a line of the distance table (map).
+    """
+    lines = _map_table(answers) if kind == "map" else _table(kind, answers)
+    for count, cells in enumerate(lines):
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_as_text, cells))
+        yield ("" if count else "\ufeff") + line.getvalue().encode(errors="replace").decode()
+
+
+def flat_rows(answer: Answer) -> list[Row]:
+    """The answer without nesting, for a spreadsheet or a data frame. A map gives its points."""
+    if isinstance(answer, Map):
+        return [point.model_dump() for point in answer.points]
+    if isinstance(answer, Evaluation):
+        return [{"figure": name, "value": value} for name, value in _figures("", answer.model_dump())]
+    row = answer.model_dump(exclude=_NESTED) | {"notes": " ".join(answer.notes)}
+    if isinstance(answer, Rolling):
+        segments = [segment.model_dump() for segment in answer.segments] or [dict.fromkeys(Segment.model_fields)]
+        return [{"id": answer.id, "verdict": answer.verdict} | segment | row for segment in segments]
+    return [_with_candidates(answer, row) if isinstance(answer, Result) else row]
+
+
+def _with_candidates(result: Result, row: Row) -> Row:
+    """Every candidate's name and probability, and the leader's signals."""
+    leader = result.candidates[0].model_dump() if result.candidates else dict.fromkeys(Candidate.model_fields)
+    first = {"candidate_1": leader.pop("author"), "probability_1": leader.pop("probability")}
+    row = {name: row[name] for name in ("id", "verdict", "author")} | first | row
+    row |= {f"{signal}_1": value for signal, value in leader.items()}
+    for rank, candidate in enumerate(result.candidates[1:], 2):
+        row |= {f"candidate_{rank}": candidate.author, f"probability_{rank}": candidate.probability}
+    return row
+
+
+def _table(kind: Kind, answers: Iterable[Answer]) -> Iterator[Iterable[Any]]:
+    rows = (row for answer in answers for row in flat_rows(answer))
+    # Only a usable text shows how many candidates there are.
+    waiting = []
+    for row in rows:
+        waiting.append(row)
+        if row.get("verdict") != "unusable":
+            break
+    headings = (
+        list(waiting[-1]) if waiting else [name for name in ANSWER_TYPES[kind].model_fields if name not in _NESTED]
+    )
+    yield headings
+    for row in chain(waiting, rows):
+        yield map(row.get, headings)
+
+
+def _map_table(answers: Iterable[Answer]) -> Iterator[Iterable[Any]]:
+    for answer in answers:
+        assert isinstance(answer, Map)
+        labels = [point.label for point in answer.points]
+        yield ["", *labels]
+        yield from ([label, *distances] for label, distances in zip(labels, answer.distances, strict=True))
+
+
+def _figures(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list):
+        value = dict(enumerate(value, 1))
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _figures(f"{name}.{key}" if name else key, inner)
+    else:
+        yield name, value
+
+
+def _as_text(cell: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running a name like `=1+1`. Numbers, negative ones too, stay numbers."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,65 @@
+"""CSV and TSV."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO, Any
+
+from .. import limits
+from .decoding import lines_of, open_text
+from .reading import Columns, LayoutError, Reading
+from .table import ROWS_ABOVE_HEADINGS, Row, find_headings, missing_column, read_rows
+
+# The last is for a single column, in which commas need no quotes.
+_DELIMITERS = ",;\t|\x1f"
+
+
+def read(stream: IO[bytes], columns: Columns) -> Iterator[Reading]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+    with open_text(stream) as text:
+        delimiter, at, headings, positions = _layout(text, columns)
+        quoting = csv.QUOTE_NONE if delimiter == "\t" and not _quotes_cells(text) else csv.QUOTE_MINIMAL
+        rows = _rows(text, delimiter, strict=True, quoting=quoting)
+        number = at + 1
+        try:
+            for reading in read_rows(islice(rows, at + 1, None), headings, positions, at + 2):
+                number = int(reading.place.split()[-1])
+                yield reading
+        except csv.Error:
+            raise LayoutError(
+                f"is cut short or has a stray quotation mark after row {number}. "
+                'Put each text in double quotes, and write a quotation mark inside it as "".'
+            ) from None
+
+
+def _rows(text: IO[str], delimiter: str, **dialect: Any) -> Iterator[Row]:
+    text.seek(0)
+    return csv.reader(lines_of(text), delimiter=delimiter, skipinitialspace=True, **dialect)
+
+
+def _layout(text: IO[str], columns: Columns) -> tuple[str, int, Row, dict[str, int]]:
+    """The delimiter is the one under which the headings appear. Counting delimiters fails on cells of prose."""
+    layouts, first_rows = [], []
+    for delimiter in _DELIMITERS:
+        top: list[Row] = []
+        with suppress(csv.Error):
+            top.extend(islice(_rows(text, delimiter), ROWS_ABOVE_HEADINGS))
+        first_rows += [row for row in top if any(row)][:1]
+        if found := find_headings(top, columns):
+            at, positions = found
+            layouts.append((delimiter, at, top[at], positions))
+    if not layouts:
+        raise missing_column(max(first_rows, key=len, default=[]), columns)
+    return max(reversed(layouts), key=lambda layout: (len(layout[3]), -layout[1], len(layout[2])))
+
+
+def _quotes_cells(text: IO[str]) -> bool:
+    """Spreadsheets quote the cells of a TSV file. Scripts often do not, and then a text may open with a quotation."""
+    try:
+        for _ in _rows(text, "\t", strict=True):
+            pass
+    except csv.Error:
+        text.seek(0)
+        return len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1
+    return True

@@ -1,0 +1,134 @@
+"""Chooses the reader for a file by its first bytes and its name. A format's library is imported when it is met."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import PurePosixPath
+from typing import IO
+
+from .. import limits
+from .archive import Allowance, members, open_archive
+from .prose import own_words
+from .reading import Columns, LayoutError, Reading, UnreadableError
+from .sources import File
+
+# Each value is a module of this package. A document's has `text_of(stream)`, and the others `read(stream, columns)`.
+_DOCUMENTS = {
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    **dict.fromkeys([".xml", ".tei"], "tei"),
+    **dict.fromkeys([".docx", ".docm"], "docx"),
+    ".txt": "plain",
+    ".odt": "odt",
+    ".rtf": "rtf",
+    ".pdf": "pdf",
+    ".epub": "epub",
+}
+_COLLECTIONS = {
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "delimited"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json_rows"),
+    **dict.fromkeys([".xlsx", ".xlsm"], "workbook"),
+    ".eml": "mail",
+    ".mbox": "mail",
+}
+_ZIPPED = {".zip", ".docx", ".docm", ".odt", ".epub", ".xlsx", ".xlsm"}
+_ZIP_MARKS = {
+    "word/_rels/": ".docx",
+    "word/document": ".docx",
+    "xl/workbook.xml": ".xlsx",
+    "META-INF/container.xml": ".epub",
+}
+_REFUSALS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avif|mif1)|BM....\0\0\0\0": (
+        "is an image. Turn it into text with an OCR program first."
+    ),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar": (
+        "is an archive of another kind than zip. Unpack it first."
+    ),
+}
+
+
+def read_file(file: File, columns: Columns, allowance: Allowance | None = None) -> Iterator[tuple[File, Reading]]:
+    """Every text in the file, each with the file that holds it: an archive's texts come with its members."""
+    try:
+        with file.open() as stream:
+            allowance = allowance or Allowance()
+            suffix = _true_suffix(file.name, stream, allowance)
+            stream.seek(0)
+            if suffix == ".zip":
+                for member in members(file, open_archive(stream), allowance):
+                    yield from read_file(member, columns, allowance)
+            else:
+                for reading in _readings(suffix, stream, columns):
+                    yield file, _within_limit(reading)
+    except UnreadableError as error:
+        if file.alone and isinstance(error, LayoutError):
+            raise LayoutError(f"{file.name} {error}") from None
+        yield file, Reading("", unreadable=str(error))
+
+
+def _readings(suffix: str, stream: IO[bytes], columns: Columns) -> Iterator[Reading]:
+    if suffix in _COLLECTIONS:
+        yield from import_module(f".{_COLLECTIONS[suffix]}", __package__).read(stream, columns)
+    else:
+        yield Reading(own_words(import_module(f".{_DOCUMENTS[suffix]}", __package__).text_of(stream)))
+
+
+def _within_limit(reading: Reading) -> Reading:
+    if len(reading.text) <= limits.TEXT_CHARACTERS:
+        return reading
+    fault = f"is past the limit of {limits.TEXT_CHARACTERS:,} characters in one text. Split it."
+    return replace(reading, text="", unreadable=fault)
+
+
+def _true_suffix(name: str, stream: IO[bytes], allowance: Allowance) -> str:
+    """Names mislead: a `.doc` is often RTF or .docx inside, and standard input has no name at all."""
+    suffix = PurePosixPath(name).suffix.lower()
+    head = stream.read(2048)
+    if not head:
+        return ".txt"
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zip_suffix(stream, allowance)
+    if head.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in head):
+        return ".pdf"
+    if head.startswith(b"{\\rtf"):
+        return ".rtf"
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        if suffix in _ZIPPED:
+            raise UnreadableError("is encrypted, or in an old Office format. Save it again without a password.")
+        better = {".xls": ".xlsx", ".msg": ".eml"}.get(suffix, ".docx")
+        raise UnreadableError(f"is in an old Office format. Open it and save it as {better}.")
+    for start, refusal in _REFUSALS.items():
+        if re.match(start, head, re.DOTALL):
+            raise UnreadableError(refusal)
+    if suffix in _ZIPPED or suffix == ".pdf":
+        raise UnreadableError(f"is damaged, or not really a {suffix} file. Save or download it again.")
+    if suffix in _COLLECTIONS or (suffix in _DOCUMENTS and suffix != ".rtf"):
+        return suffix
+    return _suffix_by_look(head)
+
+
+def _suffix_by_look(head: bytes) -> str:
+    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
+    if re.match(rb'(\[\s*)?\{\s*"[^"\n]*"\s*:', head):
+        return ".jsonl"
+    if re.match(rb"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*)*?From:.*@", head):
+        return ".eml"
+    if re.match(rb"<(!doctype html|html)", head, re.IGNORECASE):
+        return ".html"
+    return ".xml" if head.startswith((b"<?xml", b"<TEI")) else ".txt"
+
+
+def _zip_suffix(stream: IO[bytes], allowance: Allowance) -> str:
+    archive = open_archive(stream)
+    allowance.spend(archive)
+    names = archive.namelist()
+    for mark, suffix in _ZIP_MARKS.items():
+        if any(name.startswith(mark) for name in names):
+            return suffix
+    if "content.xml" in names and "mimetype" in names:
+        return ".odt"
+    if "[Content_Types].xml" in names or "Index/Document.iwa" in names:
+        raise UnreadableError("is a kind of document that cannot be read. Export it as .docx or .pdf.")
+    return ".zip"

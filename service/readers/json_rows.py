@@ -1,0 +1,91 @@
+"""JSON Lines, and JSON that holds a list of rows."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import IO, Any
+
+from .decoding import lines_of, open_text, read_text
+from .reading import Columns, LayoutError, Reading
+from .table import find_columns, make_reading, missing_column
+
+# Numbers stay as they were typed, and the NaN that pandas writes for an empty cell is null.
+_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False).decode
+
+
+def read(stream: IO[bytes], columns: Columns) -> Iterator[Reading]:
+    for count, (place, row) in enumerate(_rows(stream, columns)):
+        try:
+            yield _reading(place, row, columns)
+        except LayoutError as error:
+            if not count:
+                raise
+            yield Reading("", place, unreadable=str(error))
+
+
+def _rows(stream: IO[bytes], columns: Columns) -> Iterator[tuple[str, Any]]:
+    """The first line tells JSON Lines from JSON, since people give either name to both."""
+    by_line = False
+    with open_text(stream) as text:
+        for number, line in enumerate(lines_of(text), 1):
+            if line.isspace():
+                continue
+            row = _parse(line.lstrip("\ufeff"))
+            if not by_line and not (isinstance(row, dict) and _is_one_row(row, columns)):
+                break
+            by_line = True
+            yield f"line {number}", row
+    if not by_line and (whole := read_text(stream)).strip():
+        for number, row in enumerate(_unwrap(_parse(whole), columns), 1):
+            yield f"row {number}", row
+
+
+def _parse(source: str) -> Any:
+    try:
+        return _decode(source)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in source.strip() else ""
+        return LayoutError(f"is not valid JSON: {error.msg} ({line}column {error.colno}). Correct it or save it again.")
+    except RecursionError:
+        return LayoutError("is nested too deeply to be a table. Give one flat object for each text.")
+
+
+def _is_one_row(row: dict[str, Any], columns: Columns) -> bool:
+    keys = _keys(tuple(row), columns)
+    cells = [row[keys["text"]]] if keys else row.values()
+    return not any(isinstance(cell, list | dict) for cell in cells)
+
+
+def _unwrap(document: Any, columns: Columns) -> list[Any]:
+    if not isinstance(document, dict) or _is_one_row(document, columns):
+        return document if isinstance(document, list) else [document]
+    if keys := _keys(tuple(document), columns):  # A list or an index for each column, as R and pandas write.
+        cells = {key: document[key] for key in keys.values()}
+        indexed = {key: dict(enumerate(cell)) if isinstance(cell, list) else cell for key, cell in cells.items()}
+        if all(isinstance(cell, dict) and cell.keys() == indexed[keys["text"]].keys() for cell in indexed.values()):
+            return [{key: cell[at] for key, cell in indexed.items()} for at in indexed[keys["text"]]]
+        return [document]
+    lists = [cell for cell in document.values() if isinstance(cell, list) and cell and isinstance(cell[0], dict)]
+    return lists[0] if len(lists) == 1 else [document]
+
+
+@lru_cache(maxsize=64)
+def _keys(headings: tuple[str, ...], columns: Columns) -> dict[str, str]:
+    return {field: headings[at] for field, at in find_columns(headings, columns).items()}
+
+
+def _reading(place: str, row: Any, columns: Columns) -> Reading:
+    if isinstance(row, LayoutError):
+        raise row
+    if isinstance(row, str):
+        return Reading(row, place)
+    if not isinstance(row, dict):
+        raise LayoutError('holds no texts. Write each as an object, like {"author": "...", "text": "..."}.')
+    keys = _keys(tuple(row), columns)
+    if not keys:
+        raise missing_column(row, columns)
+    cells = {field: row[key] for field, key in keys.items() if row[key] is not None}
+    for field, cell in cells.items():
+        if not isinstance(cell, str):
+            raise LayoutError(f"has a `{keys[field]}` that is not a string. Put it in double quotes.")
+    return make_reading(place, **{"text": "", **cells})

@@ -1,0 +1,43 @@
+"""What the readers of all formats take, give and raise."""
+
+from dataclasses import dataclass
+
+from ...models.errors import InputError
+from .. import limits
+
+
+@dataclass(frozen=True, slots=True)
+class Columns:
+    """The headings under which a table has its authors and texts, where they are not `author` and `text`."""
+
+    author: str | None = None
+    text: str | None = None
+
+
+@dataclass(slots=True)
+class Reading:
+    """One text of a file, with what the file itself says about it."""
+
+    text: str
+    place: str = ""
+    """Where it stands in a file of many texts, such as "row 3"."""
+    id: str | None = None
+    author: str | None = None
+    work: str | None = None
+    unreadable: str | None = None
+    aside: bool = False
+    """A part of the file that holds no text, such as a sheet of notes. It gets a mention but no result."""
+
+
+class UnreadableError(InputError):
+    """A file gives no text. The message goes on from the file's name with the cause and what to do."""
+
+
+class LayoutError(UnreadableError):
+    """A table can be opened, but it is not clear where its texts are."""
+
+
+def check_size(size: int) -> None:
+    """For what has to be held in memory whole."""
+    if size > limits.FILE_BYTES:
+        raise UnreadableError(f"is past the limit of {limits.FILE_BYTES:,} bytes in one document. Split it.")

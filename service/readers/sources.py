@@ -1,0 +1,158 @@
+"""Finds the files in folders, uploads and zip archives, and the authors that their paths name."""
+
+import glob
+import os
+import stat
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from ...models.errors import InputError, LimitError
+from .. import limits
+from .reading import UnreadableError
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r"}
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A binary stream, which is left open. `name` is a file name or a relative path such as `Austen/Emma.txt`."""
+
+    name: str
+    stream: IO[bytes]
+
+
+Source = str | os.PathLike[str] | Upload
+"""A file, a folder, a glob pattern or an upload."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    """Its path below what the user named, with forward slashes."""
+    open: Opener
+    """Gives a stream that can seek."""
+    folder_author: str | None = None
+    """The sub-folder in which it lies."""
+    name_author: str | None = None
+    """The first part of a name like `Author_Title`."""
+    lone_folder: str | None = None
+    """The folder that holds it, if that seems to be one writer's although it is not a sub-folder."""
+    alone: bool = False
+    """It is all that the user named."""
+
+
+def find_files(sources: Iterable[Source]) -> Iterator[File]:
+    """Paths in the order given, each folder sorted by name; then the uploads."""
+    sources = list(sources)
+    paths = [path for source in sources if not isinstance(source, Upload) for path in _expand(source)]
+    uploads = [source for source in sources if isinstance(source, Upload)]
+    alone = len(paths) + len(uploads) == 1
+    folders = [Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths]  # noqa: PTH100
+    shared = len(os.path.commonprefix([folder.parts for folder in folders]))  # noqa: RUF071
+    for path, folder in zip(paths, folders, strict=True):
+        # Names keep as much of the path as tells the sources apart.
+        above = [_tidy(part) for part in folder.parts[shared:]]
+        lone_folder = above[-1] if above else None
+        if path.is_dir():
+            listing = [(found.relative_to(path).as_posix(), partial(_open_path, found)) for found in _walk(path)]
+            files = _in_folder(listing, lone_folder)
+        else:
+            name = _tidy(path.name)
+            files = [File(name, partial(_open_path, path), None, _author_in(name), lone_folder, alone)]
+        yield from (replace(file, name="/".join([*above, file.name])) for file in files)
+    listing = [(upload.name, partial(seekable, upload.stream)) for upload in uploads]
+    # Someone who drops one folder into a form often means one writer, whatever the files are called.
+    for file in unwrap(listing, least_authors=2):
+        yield replace(file, alone=alone)
+
+
+def unwrap(listing: Sequence[tuple[str, Opener]], *, least_authors: int, name: str | None = None) -> list[File]:
+    """The files of an archive or an upload, as if their one wrapping folder had been named instead."""
+    listing = [(path, opener) for typed, opener in listing if not _is_clutter(path := _tidy(typed))]
+    tops = {path.partition("/")[0] for path, _ in listing}
+    if len(tops) == 1 and all("/" in path for path, _ in listing):
+        name = tops.pop()
+        listing = [(path.partition("/")[2], opener) for path, opener in listing]
+    return _in_folder(listing, name, least_authors)
+
+
+@contextmanager
+def seekable(stream: IO[bytes], *, copy: bool = False) -> Iterator[IO[bytes]]:
+    """The stream itself or, for a pipe or a request body, a copy that has no name on disk."""
+    at_hand = not copy and stream.seekable() and stream.tell() == 0
+    with nullcontext(stream) if at_hand else SpooledTemporaryFile(1 << 23) as whole:
+        while not at_hand and (block := stream.read(1 << 20)):
+            whole.write(block)
+            if whole.tell() > limits.ARCHIVE_BYTES:
+                raise LimitError(f"The input is past the limit of {limits.ARCHIVE_BYTES:,} bytes. Send it in parts.")
+        whole.seek(0)
+        yield whole
+
+
+def _in_folder(listing: Sequence[tuple[str, Opener]], name: str | None, least_authors: int = 1) -> list[File]:
+    listing = [(_tidy(path), opener) for path, opener in listing]
+    named = {_author_in(path) for path, _ in listing} - {None}
+    if name and len(named) < least_authors and not any("/" in path for path, _ in listing):
+        return [File(path, opener, lone_folder=name) for path, opener in listing]
+    return [
+        File(path, opener, path.partition("/")[0] if "/" in path else None, _author_in(path))
+        for path, opener in listing
+    ]
+
+
+def _author_in(path: str) -> str | None:
+    author, underscore, _ = PurePosixPath(path).name.partition("_")
+    return author.strip() or None if underscore else None
+
+
+def _expand(source: str | os.PathLike[str]) -> list[Path]:
+    """Patterns are expanded here because Windows shells do not, and because a long list overflows any shell."""
+    if os.path.lexists(source):
+        return [Path(source)]
+    matches = sorted(glob.glob(os.fspath(source), recursive=True))  # noqa: PTH207
+    if not matches:
+        raise InputError(f"There is no file or folder {os.fspath(source)}.")
+    paths = [Path(match) for match in matches if not _is_clutter(Path(match).name)]
+    return [path for path in paths if "**" not in os.fspath(source) or not path.is_dir()]
+
+
+def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    real = folder.resolve()
+    if real in above:  # A link back to a folder that is being read.
+        return
+    for path in sorted(folder.iterdir()):
+        if _is_clutter(path.name):
+            continue
+        if not path.is_dir():
+            yield path
+        else:
+            yield from _walk(path, above | {real})
+
+
+@contextmanager
+def _open_path(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise UnreadableError(f"cannot be opened: {error.strerror}. Check that it is there and readable.") from None
+    with stream, seekable(stream, copy=not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)) as whole:
+        yield whole
+
+
+def _tidy(path: str) -> str:
+    """One spelling for a path from any system: macOS decomposes accents, and Windows has backslashes."""
+    path = path.encode("utf-8", "replace").decode()
+    parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
+    return "/".join(part for part in parts if part not in ("", ".", ".."))
+
+
+def _is_clutter(path: str) -> bool:
+    return any(part.startswith((".", "~$")) or part.lower() in _CLUTTER for part in path.split("/"))

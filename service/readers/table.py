@@ -1,0 +1,62 @@
+"""What all tables share: finding the headings, and turning rows into texts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from .reading import Columns, LayoutError, Reading
+
+ROWS_ABOVE_HEADINGS = 50
+
+Row = Sequence[str]
+
+
+def find_columns(headings: Iterable[str], columns: Columns) -> dict[str, int]:
+    """The positions of `text` and of whichever of `author`, `id` and `work` are there. Empty without `text`."""
+    wanted = {"text": columns.text or "text", "author": columns.author or "author", "id": "id", "work": "work"}
+    headings = list(headings)
+    folded = [_fold(heading) for heading in headings]
+    if _fold(wanted["text"]) not in folded:
+        return {}
+    positions = {}
+    for field, heading in wanted.items():
+        if folded.count(_fold(heading)) > 1:
+            raise LayoutError(f"has two columns called `{heading}`. Rename one of them.")
+        if _fold(heading) in folded:
+            positions[field] = folded.index(_fold(heading))
+    if columns.author and "author" not in positions:
+        raise missing_column(headings, columns, "author")
+    return positions
+
+
+def missing_column(headings: Iterable[str], columns: Columns, field: str = "text") -> LayoutError:
+    seen = ", ".join(f"`{heading.strip()[:30]}`" for heading in islice(filter(str.strip, headings), 12))
+    return LayoutError(
+        f"has no column `{getattr(columns, field) or field}` among {seen or 'its headings'}. "
+        f"Put that heading above the {field}s, or name their column (--{field}-column)."
+    )
+
+
+def make_reading(place: str, text: str, author: str = "", id: str = "", work: str = "") -> Reading:
+    return Reading(text, place, id.strip() or None, author.strip() or None, work.strip() or None)
+
+
+def find_headings(top: Sequence[Row], columns: Columns) -> tuple[int, dict[str, int]] | None:
+    """Which of a table's first rows has the headings, and where. A title may stand above them."""
+    found = ((at, find_columns(row, columns)) for at, row in enumerate(top))
+    return max((entry for entry in found if entry[1]), key=lambda entry: len(entry[1]), default=None)
+
+
+def read_rows(rows: Iterable[Row], headings: Row, positions: dict[str, int], first_number: int) -> Iterator[Reading]:
+    """The rows below the headings. Empty ones, and headings that stand again where tables were joined, are passed."""
+    for number, row in enumerate(rows, first_number):
+        if not any(map(str.strip, row)) or row == headings:
+            continue
+        reading = make_reading(f"row {number}", **{field: "".join(row[at : at + 1]) for field, at in positions.items()})
+        if any(map(str.strip, row[len(headings) :])):
+            reading.text = ""
+            reading.unreadable = "has more cells than there are headings. Put its text in double quotes."
+        yield reading
+
+
+def _fold(heading: str) -> str:
+    return " ".join(heading.replace("\ufeff", "").casefold().split()) if len(heading) < 200 else ""

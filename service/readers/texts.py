@@ -1,0 +1,103 @@
+"""Known and questioned texts from files, with their ids and authors."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from ...models.errors import InputError
+from ...models.key import text_hash
+from ...models.texts import KnownText, QuestionedText
+from .formats import read_file
+from .reading import Columns, Reading
+from .sources import File, Source, find_files
+
+_FAULTS_SHOWN = 10
+_NO_AUTHOR = "names no author. Put it in a sub-folder named after the author, or call it Author_Title."
+_NO_AUTHOR_IN_ROW = "names no author. Fill in the column `author`, or say which column has the authors."
+
+
+def default_id(author: str, text: str) -> str:
+    """The id of a known text that brings none. It does not depend on when or where the text was added."""
+    return text_hash(f"{author}\n{text}")[:12]
+
+
+def read_known(
+    sources: Iterable[Source],
+    *,
+    columns: Columns | None = None,
+    author: str | None = None,
+    skipped: Callable[[str], None] | None = None,
+) -> Iterator[KnownText]:
+    """Streams the known texts in files, folders, archives and uploads.
+
+    `author` takes the place of the names of folders and files; rows and messages that name their own keep it.
+    `skipped` is told of each text that is left out because it has no words. Without it, such a text is a fault.
+
+    Faults raise one InputError that lists them, after the last file: keep nothing until the iterator is exhausted.
+    """
+    faults: list[str] = []
+    fault_count = text_count = 0
+    for file, reading in _read(sources, columns):
+        if reading.aside:
+            if skipped:
+                skipped(f"{_where(file, reading)} has no column of texts and was left out.")
+            continue
+        fault = reading.unreadable
+        name = _author(file, reading, author) or (None if reading.place else file.lone_folder)
+        if not fault and (not reading.text or reading.text.isspace()):
+            if skipped:
+                skipped(f"{_where(file, reading)} has no words of its own and was left out.")
+                continue
+            fault = "has no words of its own. Remove it."
+        if fault or not name:
+            fault_count += 1
+            if fault_count <= _FAULTS_SHOWN:
+                faults.append(
+                    f"{_where(file, reading)} {fault or (_NO_AUTHOR_IN_ROW if reading.place else _NO_AUTHOR)}"
+                )
+        elif not fault_count:
+            text_count += 1
+            yield KnownText(name, reading.text, reading.id or _known_id(file, reading, name), reading.work)
+    if fault_count > _FAULTS_SHOWN:
+        faults.append(f"{fault_count - _FAULTS_SHOWN:,} more cannot be used either.")
+    if faults:
+        raise InputError("\n".join(faults))
+    if not text_count:
+        raise InputError("No known texts were found. Give a sub-folder of files for each author, or a table.")
+
+
+def read_questioned(sources: Iterable[Source], *, columns: Columns | None = None) -> Iterator[QuestionedText]:
+    """Streams the questioned texts in order. A file that gives no text comes with the reason in `unreadable`.
+
+    Raises InputError if there is no text at all, or if the only source is a table whose layout is unclear.
+    """
+    found = False
+    for file, reading in _read(sources, columns):
+        if reading.aside:
+            continue
+        found = True
+        text_id = reading.id or (f"{file.name}, {reading.place}" if reading.place else file.name)
+        claim = _author(file, reading) or (file.lone_folder if "/" in file.name and not reading.place else None)
+        unreadable = reading.unreadable and f"{_where(file, reading)} {reading.unreadable}"
+        yield QuestionedText(text_id, reading.text, claim, unreadable)
+    if not found:
+        raise InputError("No questioned texts were found. Give files, a folder of them, or a table with rows.")
+
+
+def _read(sources: Iterable[Source], columns: Columns | None) -> Iterator[tuple[File, Reading]]:
+    for file in find_files(sources):
+        yield from read_file(file, columns or Columns())
+
+
+def _author(file: File, reading: Reading, given: str | None = None) -> str | None:
+    if reading.place:  # The name of a table says little: `known_texts.csv` is not by "known".
+        return reading.author or given or file.folder_author
+    return given or file.folder_author or reading.author or file.name_author
+
+
+def _known_id(file: File, reading: Reading, author: str) -> str:
+    if reading.place:
+        return default_id(author, reading.text)
+    return file.name if "/" in file.name or author == file.name_author else f"{author}/{file.name}"
+
+
+def _where(file: File, reading: Reading) -> str:
+    return f"{file.name}, {reading.place}," if reading.place else file.name
