@@ -1,0 +1,107 @@
+"""Writes answers in the chosen format, and sums up a batch on standard error."""
+
+import secrets
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import click
+
+from ..models.options import Kind
+from ..models.results import Answer, Map, Verification
+from ..service import export
+from .terminal import counted, tell
+
+_FORMATS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".svg": "svg", ".png": "png"}
+_MISLEADING = {".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html", ".tsv"}
+
+
+def choose_format(kind: Kind, format: str | None, output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    chosen = format or _FORMATS.get(suffix, "table")
+    if (not format and suffix in _MISLEADING) or (chosen in ("svg", "png") and kind != "map"):
+        figures = " .svg, .png," if kind == "map" else ""
+        raise click.UsageError(f"Results cannot be written as {suffix}. Use{figures} .csv, .json, .jsonl or .txt.")
+    return chosen
+
+
+def write_answers(kind: Kind, answers: Iterable[Answer], format: str, output: Path | None) -> None:
+    tally = _Tally()
+    answers = map(tally.count, answers)
+    if format in ("svg", "png") and output:
+        _write_figure(next(answers), format, output)
+    else:
+        write_text(_pieces(kind, answers, format), output, styled=format == "table")
+    tally.tell()
+
+
+def write_text(pieces: Iterable[str], output: Path | None = None, *, styled: bool = True) -> None:
+    if styled and (output or not sys.stdout.isatty()):
+        pieces = map(click.unstyle, pieces)
+    if output:
+        with new_file(output) as file:
+            file.writelines(piece.encode(errors="replace") for piece in pieces)
+    else:
+        sys.stdout.writelines(pieces)
+        sys.stdout.flush()
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all, so a failed run leaves the last run's results as they were."""
+    if path.exists() and not path.is_file():  # A pipe or a device.
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f".quillprint-{secrets.token_hex(4)}")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _pieces(kind: Kind, answers: Iterable[Answer], format: str) -> Iterator[str]:
+    if format == "table":
+        from .tables import table_lines
+
+        return table_lines(answers)
+    if format == "jsonl":
+        return export.jsonl_lines(answers)
+    return export.csv_lines(kind, answers) if format == "csv" else export.json_pieces(kind, answers)
+
+
+def _write_figure(answer: Answer, format: str, output: Path) -> None:
+    assert isinstance(answer, Map)
+    raise NotImplementedError
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.false_alarm_rates: list[float] = []
+
+    def count(self, answer: Answer) -> Answer:
+        if verdict := getattr(answer, "verdict", None):
+            self.verdicts[verdict] += 1
+        if isinstance(answer, Verification) and answer.false_alarm_rate is not None:
+            self.false_alarm_rates.append(answer.false_alarm_rate)
+        return answer
+
+    def tell(self) -> None:
+        if self.verdicts.total() > 1 or self.verdicts["unusable"]:
+            counts = (f"{count:,} {verdict.replace('_', ' ')}" for verdict, count in self.verdicts.most_common())
+            tell(f"{counted(self.verdicts.total(), 'text')}: {', '.join(counts)}.")
+        if len(self.false_alarm_rates) > 1:
+            tell(
+                f"If all {len(self.false_alarm_rates):,} claims were true, about {sum(self.false_alarm_rates):.1f} "
+                "would still come out doubtful by chance."
+            )

@@ -1,0 +1,118 @@
+"""The options and arguments that several commands take. Those of the engine follow from `Options`."""
+
+import glob
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+
+import click
+
+from ..models.options import Kind, Options
+
+if TYPE_CHECKING:
+    from ..service.readers import Columns, Source
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Command], Command]
+
+_TRAINING = {"keep_typography", "mask_content", "method", "mfw", "culling"}
+_CONCERNS: dict[Kind, set[str]] = {
+    "attribute": _TRAINING | {"closed_set", "top", "together", "explain", "against"},
+    "verify": _TRAINING | {"author", "together", "explain", "against"},
+    "rolling": _TRAINING | {"closed_set"},
+    "evaluate": _TRAINING | {"closed_set"},
+    "map": {"keep_typography", "mask_content", "mfw", "culling", "modality"},
+}
+
+
+class SourcePath(click.ParamType):
+    """A file, a folder, a glob pattern, or `-` for standard input."""
+
+    name = "path"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value != "-" and not os.path.lexists(value) and not next(glob.iglob(value, recursive=True), None):  # noqa: PTH207
+            self.fail(f"There is no file or folder {value!r}.", param, ctx)
+        return value
+
+
+class NewFile(click.Path):
+    """Checked before the work starts, so that a slip in the path does not waste it."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "-":
+            return None
+        if not Path(value).parent.is_dir():
+            self.fail(f"There is no folder {str(Path(value).parent)!r}.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def engine_options(kind: Kind | None = None) -> Decorator:
+    """Every command takes them all, so that scripts can pass one set; its help lists those that concern it."""
+    return together(*(_engine_option(name, kind is None or name in _CONCERNS[kind]) for name in Options.model_fields))
+
+
+def _engine_option(name: str, shown: bool) -> Decorator:
+    field = Options.model_fields[name]
+    settings: dict[str, Any] = {"metavar": "NAME"}
+    literals = [kind for kind in (field.annotation, *get_args(field.annotation)) if get_origin(kind) is Literal]
+    if field.annotation is bool:
+        settings = {"is_flag": True}
+    elif field.annotation is int:
+        lowest, highest = field.metadata
+        settings = {"type": click.IntRange(lowest.ge, highest.le), "metavar": "N", "show_default": True}
+    elif literals:
+        settings = {"type": click.Choice(get_args(literals[0]))}
+    flag = f"--{name.replace('_', '-')}"
+    return click.option(flag, default=field.default, help=field.description, hidden=not shown, **settings)
+
+
+column_options = together(
+    click.option("--author-column", metavar="HEADING", help="The column of a table that has the authors."),
+    click.option("--text-column", metavar="HEADING", help="The column of a table that has the texts."),
+)
+output_options = together(
+    click.option(
+        "--format",
+        type=click.Choice(["table", "json", "jsonl", "csv"]),
+        help="By default a table, or what the name of --output ends in.",
+    ),
+    click.option("--output", "-o", type=NewFile(), help="Write the results to this file."),
+)
+
+
+def options_in(given: dict[str, Any]) -> Options:
+    return Options(**{name: given[name] for name in Options.model_fields})
+
+
+def columns_in(given: dict[str, Any]) -> "Columns":
+    from ..service.readers import Columns
+
+    return Columns(author=given["author_column"], text=given["text_column"])
+
+
+def sources(paths: Iterable[str]) -> list["Source"]:
+    from ..service.readers import Upload
+
+    return [Upload("stdin", sys.stdin.buffer) if path == "-" else path for path in paths]
+
+
+def refuse_overwriting(inputs: Iterable[str], *outputs: Path | None) -> None:
+    existing = [output for output in outputs if output and output.is_file()]
+    for path in map(Path, inputs if existing else ()):
+        if path.is_file() and any(map(path.samefile, existing)):
+            raise click.UsageError(f"{str(path)!r} holds texts to be read. Write the results to another file.")

@@ -1,0 +1,106 @@
+"""Rankings, likelihood ratios, segments and nearest neighbours."""
+
+from collections.abc import Iterable, Iterator
+
+from ...models.results import Map, Result, Rolling, Verification
+from ..terminal import aligned, heading
+from .cells import bar, number, percent, remarks, section
+from .evidence import evidence
+
+_NOBODY = "(none of these)"
+_SIGNALS = {"perplexity": ">Perplexity", "synonym_score": ">Synonyms", "meta_score": ">Meta", "distance": ">Distance"}
+
+
+def result(answer: Result) -> Iterator[str]:
+    finding = f"attributed to {answer.author}" if answer.author is not None else _verdict(answer)
+    yield heading(f"{answer.id}: {finding}")
+    signals = [name for name in _SIGNALS if any(getattr(one, name) is not None for one in answer.candidates)]
+    rows = [
+        [
+            one.author,
+            percent(one.probability),
+            bar(one.probability),
+            *(number(getattr(one, name), ".3f") for name in signals),
+        ]
+        for one in answer.candidates
+    ]
+    if unknown := answer.unknown_probability:
+        rows.append([_NOBODY, percent(unknown), bar(unknown), *[""] * len(signals)])
+    yield from section(["Candidate", ">Probability", "", *map(_SIGNALS.__getitem__, signals)], rows)
+    style = [] if answer.style_leader is None else [f"On style alone, {answer.style_leader} leads."]
+    yield from _grounds(answer, style)
+
+
+def results(answers: Iterable[Result]) -> Iterator[str]:
+    def row(answer: Result) -> list[str]:
+        leaders = [cell for one in answer.candidates[:2] for cell in (one.author, percent(one.probability))]
+        leaders += [""] * (4 - len(leaders))
+        return [answer.id, _verdict(answer), *leaders, percent(answer.unknown_probability), " ".join(answer.notes)]
+
+    return aligned(["Text", "Verdict", "First", ">", "Second", ">", ">None of these", "Notes"], map(row, answers))
+
+
+def verification(answer: Verification) -> Iterator[str]:
+    claim = "" if answer.author is None else f", claimed by {answer.author}"
+    yield heading(f"{answer.id}{claim}: {_verdict(answer)}")
+    lines = []
+    if answer.log10_lr is not None:
+        lines = [
+            f"Likelihood ratio {_ratio(answer.log10_lr)} (log10 {answer.log10_lr:+.2f}): {answer.strength}.",
+            f"Calibrated on {answer.trials:,} held-out texts, against {answer.reference_authors:,} other writers.",
+        ]
+    yield from _grounds(answer, lines)
+
+
+def verifications(answers: Iterable[Verification]) -> Iterator[str]:
+    rows = (
+        [one.id, one.author or "", _verdict(one), number(one.log10_lr, "+.2f"), one.strength or "", " ".join(one.notes)]
+        for one in answers
+    )
+    return aligned(["Text", "Claimed author", "Verdict", ">log10 LR", "Strength", "Notes"], rows)
+
+
+def rolling(answer: Rolling) -> Iterator[str]:
+    yield heading(f"{answer.id}: {_verdict(answer)}")
+    length = max((segment.end for segment in answer.segments), default=0) or 1
+
+    def band(start: int, end: int) -> str:
+        before = min(round(30 * start / length), 29)
+        return ("·" * before + "█" * max(round(30 * end / length) - before, 1)).ljust(30, "·")
+
+    rows = (
+        [f"{one.start:,}", f"{one.end:,}", band(one.start, one.end), one.author or _NOBODY, percent(one.probability)]
+        for one in answer.segments
+    )
+    yield from section([">From character", ">To", "", "Author", ">Probability"], rows)
+    yield from remarks(answer.notes)
+
+
+def neighbours(answer: Map) -> Iterator[str]:
+    yield heading(answer.settings)
+    places = {point.label: at for at, point in enumerate(answer.points)}
+    rows = []
+    for point, distances in zip(answer.points, answer.distances, strict=True):
+        author = "(questioned)" if point.questioned else point.author or ""
+        nearest = places[point.nearest]
+        rows.append(
+            [point.label, author, point.nearest, answer.points[nearest].author or "", f"{distances[nearest]:.3f}"]
+        )
+    yield from section(["Text", "Author", "Nearest", "Its author", ">Distance"], rows)
+    yield from remarks([*answer.notes, "For the dendrogram and the map, add --output map.svg."])
+
+
+def _verdict(answer: Result | Verification | Rolling) -> str:
+    return answer.verdict.replace("_", " ")
+
+
+def _ratio(log10_lr: float) -> str:
+    times = 10 ** abs(log10_lr)
+    return ("" if log10_lr >= 0 else "1/") + format(times, ",.0f" if times >= 10 else ".1f")
+
+
+def _grounds(answer: Result | Verification, findings: list[str]) -> Iterator[str]:
+    words = f"{answer.words_used:,} words used, {answer.words_left_out:,} left out."
+    yield from remarks([*findings, *([] if answer.verdict == "unusable" else [words]), *answer.notes])
+    if answer.evidence:
+        yield from evidence(answer.evidence, answer.left_out)
