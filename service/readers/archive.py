@@ -11,10 +11,8 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from .. import limits
-from .reading import UnreadableError, check_size
+from .reading import DAMAGED, ENCRYPTED, UnreadableError, check_size
 from .sources import File, seekable, unwrap
-
-DAMAGED = "is damaged or cut short. Save or download it again."
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _FAULTS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, OSError, ValueError, OverflowError)
@@ -82,7 +80,7 @@ def _names(infos: list[ZipInfo]) -> list[str]:
 @contextmanager
 def _open_member(archive: ZipFile, info: ZipInfo) -> Iterator[IO[bytes]]:
     if info.flag_bits & _ENCRYPTED_FLAG:
-        raise UnreadableError("is encrypted. Zip it again without a password.")
+        raise UnreadableError(ENCRYPTED)
     with ExitStack() as stack:
         with _zip_faults(), archive.open(info) as packed:
             whole = stack.enter_context(seekable(packed, copy=True))

@@ -10,7 +10,7 @@ from typing import IO
 from .. import limits
 from .archive import Allowance, members, open_archive
 from .prose import own_words
-from .reading import Columns, LayoutError, Reading, UnreadableError
+from .reading import TOO_LONG, Columns, LayoutError, Reading, UnreadableError
 from .sources import File
 
 # Each value is a module of this package. A document's has `text_of(stream)`, and the others `read(stream, columns)`.
@@ -78,8 +78,7 @@ def _readings(suffix: str, stream: IO[bytes], columns: Columns) -> Iterator[Read
 def _within_limit(reading: Reading) -> Reading:
     if len(reading.text) <= limits.TEXT_CHARACTERS:
         return reading
-    fault = f"is past the limit of {limits.TEXT_CHARACTERS:,} characters in one text. Split it."
-    return replace(reading, text="", unreadable=fault)
+    return replace(reading, text="", unreadable=TOO_LONG)
 
 
 def _true_suffix(name: str, stream: IO[bytes], allowance: Allowance) -> str:
@@ -127,7 +126,7 @@ def _zip_suffix(stream: IO[bytes], allowance: Allowance) -> str:
     for mark, suffix in _ZIP_MARKS.items():
         if any(name.startswith(mark) for name in names):
             return suffix
-    if "content.xml" in names and "mimetype" in names:
+    if "mimetype" in names and "META-INF/manifest.xml" in names:
         return ".odt"
     if "[Content_Types].xml" in names or "Index/Document.iwa" in names:
         raise UnreadableError("is a kind of document that cannot be read. Export it as .docx or .pdf.")

@@ -1,9 +1,15 @@
 """What the readers of all formats take, give and raise."""
 
 from dataclasses import dataclass
+from io import SEEK_END
+from typing import IO
 
 from ...models.errors import InputError
 from .. import limits
+
+DAMAGED = "is damaged or cut short. Save or download it again."
+ENCRYPTED = "is encrypted. Save it again without a password."
+TOO_LONG = f"is past the limit of {limits.TEXT_CHARACTERS:,} characters in one text. Split it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +47,11 @@ def check_size(size: int) -> None:
     """For what has to be held in memory whole."""
     if size > limits.FILE_BYTES:
         raise UnreadableError(f"is past the limit of {limits.FILE_BYTES:,} bytes in one document. Split it.")
+
+
+def read_whole(stream: IO[bytes]) -> bytes:
+    """The rest of the stream."""
+    position = stream.tell()
+    check_size(stream.seek(0, SEEK_END))
+    stream.seek(position)
+    return stream.read()

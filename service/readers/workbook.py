@@ -12,8 +12,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from ...models.errors import InputError
-from .archive import DAMAGED
-from .reading import Columns, Reading, UnreadableError
+from .reading import DAMAGED, Columns, Reading, UnreadableError
 from .table import ROWS_ABOVE_HEADINGS, Row, find_headings, missing_column, read_rows
 
 # They are about styles and extensions that would be lost on saving.

@@ -1,0 +1,88 @@
+"""Running heads, page numbers and footnotes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median_low
+
+from .lines import Line, Page
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[( ]*(?:(?:page|p\.|seite|página|pagina) )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|von|de|sur) ?\d+)?[-–—\]) ]*",
+    re.IGNORECASE,
+)
+_NOTE_MARK = re.compile(r"\d{1,3}(?=\D)|[*†‡]")
+_EDGE_LINES = 3
+_MARGIN_POINTS = 52
+
+
+def without_furniture(pages: list[Page]) -> list[Page]:
+    size, pitch = body_size(pages), body_pitch(pages)
+    edges = [list(_edge_lines(page, pitch)) for page in pages]
+    repeats = Counter(key for edge in edges for key in {_likeness(line) for line, _ in edge})
+    # A place where heads repeat is a place for heads, so a short chapter's goes too.
+    places = Counter(
+        round(line.baseline) for edge in edges for line, apart in edge if apart and repeats[_likeness(line)] > 1
+    )
+    kept = []
+    for page, edge in zip(pages, edges, strict=True):
+        furniture = {
+            line
+            for line, apart in edge
+            if repeats[_likeness(line)] > (1 if apart else max(1, len(pages) / 2))
+            or (apart and places[round(line.baseline)] * 2 > len(pages))
+            or (apart and not _MARGIN_POINTS < line.baseline < page.height - _MARGIN_POINTS and len(page.lines) > 2)
+            or (apart and _PAGE_NUMBER.fullmatch(line.text))
+        }
+        kept.append(
+            replace(page, lines=_without_notes([line for line in page.lines if line not in furniture], size, pitch))
+        )
+    return kept
+
+
+def body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[round(line.size, 1)] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=1)
+
+
+def body_pitch(pages: list[Page]) -> float:
+    """The distance between the lines of a paragraph."""
+    size = body_size(pages)
+    steps = (above.baseline - below.baseline for page in pages for above, below in pairwise(page.lines))
+    plausible = sorted(step for step in steps if 0.9 * size < step < 3 * size)
+    return median_low(plausible[: len(plausible) // 2 + 1]) if plausible else 1.2 * size
+
+
+def _edge_lines(page: Page, pitch: float) -> Iterator[tuple[Line, bool]]:
+    """The top and bottom lines, and whether a gap sets each apart from the body."""
+    downwards = sorted(page.lines, key=lambda line: -line.baseline)
+    for inwards in downwards, downwards[::-1]:
+        outer = inwards[: _EDGE_LINES + 1]
+        steps = [abs(one.baseline - other.baseline) for one, other in pairwise(outer)]
+        apart = next((at + 1 for at, step in enumerate(steps) if step > 1.4 * pitch), 0)
+        for at, line in enumerate(outer[: max(apart, 1)]):
+            if min(line.baseline, page.height - line.baseline) < page.height / 5:
+                yield line, at < apart or len(outer) == 1
+
+
+def _likeness(line: Line) -> tuple[str, int]:
+    return re.sub(r"\d+", "0", line.text), round(line.baseline)
+
+
+def _without_notes(lines: list[Line], size: float, pitch: float) -> list[Line]:
+    """Footnotes end a page. They start with a raised mark after a gap, or with any mark if their type is small."""
+    small = len(lines)
+    while small and lines[small - 1].size < 0.93 * size:
+        small -= 1
+    for at, (above, line) in enumerate(pairwise(lines), 1):
+        if at >= small > 0 and (line.is_marked or _NOTE_MARK.match(line.text + " ")):
+            return lines[:at]
+        # Numbered verses have such marks from the top of the page down.
+        if line.is_marked:
+            return lines[:at] if above.baseline - line.baseline > 1.3 * pitch and at * 2 > len(lines) else lines
+    return lines

@@ -1,0 +1,119 @@
+"""From lines to paragraphs, without the hyphens of line breaking and without indented quotations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .furniture import body_pitch
+from .lines import Line, Page
+
+_BULLET = re.compile(r"^[•◦▪‣\uf0a7\uf0b7]\s*")
+_LIST_NUMBER = re.compile(r"\(?\w{1,2}[.)] ")
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_BROKEN_WORD = re.compile(r"(?<!\w)(\w+)[-\u2010]\n(?=(\w+))")
+_UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+_SEAMLESS_BREAK = re.compile(rf"\xad\n|(?<=\S[-–—])\n|\n(?=—\S)|(?<=[{_UNSPACED}])\n")
+_SENTENCE_END = re.compile(r"[.!?:…。！？؟][\"'”’»«)\]]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Set:
+    """A line within its column: how far it is from the left and the right margin, in ems."""
+
+    line: Line
+    indent: float
+    room: float
+
+
+def join_paragraphs(pages: list[Page]) -> str:
+    pitch = body_pitch(pages)
+    paragraphs: list[list[_Set]] = []
+    for line in _in_columns(pages):
+        if not paragraphs or _starts_paragraph(paragraphs[-1], line, pitch):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    quoted = list(map(_is_quotation, paragraphs))
+    # Where most of the text is indented, indenting marks nothing.
+    if sum(len(lines) for lines, is_quoted in zip(paragraphs, quoted, strict=True) if is_quoted) * 2 > sum(
+        map(len, paragraphs)
+    ):
+        quoted = [False] * len(paragraphs)
+    texts = [
+        _BULLET.sub("", "\n".join(one.line.text for one in lines))
+        for lines, is_quoted in zip(paragraphs, quoted, strict=True)
+        if not is_quoted
+    ]
+    words = set(_WORD.findall(_BROKEN_WORD.sub(r"\1\2_", "\n\n".join(texts)).lower()))
+    return "\n\n".join(_unwrapped(text, words) for text in texts if text)
+
+
+def _in_columns(pages: list[Page]) -> Iterator[_Set]:
+    """Margins come from all the pages of a side, since one page may be all quotation or all verse."""
+    columns: dict[tuple[int, int, int], list[Line]] = {}
+    placed = []
+    for number, page in enumerate(pages):
+        on_right = [line.left > 0.45 * page.width for line in page.lines]
+        is_split = sum(on_right) * 4 > len(on_right) > 8
+        for line, is_right in zip(page.lines, on_right, strict=True):
+            column = (round(page.width), number % 2 if len(pages) > 4 else 0, is_split and 1 + is_right)
+            columns.setdefault(column, []).append(line)
+            placed.append((line, column))
+    margins = {
+        column: (
+            sorted(line.left for line in lines)[len(lines) // 10],
+            sorted(line.right for line in lines)[-1 - len(lines) // 10],
+        )
+        for column, lines in columns.items()
+    }
+    for line, column in placed:
+        left, right = margins[column]
+        yield _Set(line, (line.left - left) / line.size, (right - line.right) / line.size)
+
+
+def _starts_paragraph(paragraph: list[_Set], this: _Set, pitch: float) -> bool:
+    last = paragraph[-1]
+    step = last.line.baseline - this.line.baseline
+    if step > 1.25 * max(pitch, 1.15 * this.line.size) or abs(last.line.size - this.line.size) > 0.12 * this.line.size:
+        return True
+    if _BULLET.match(this.line.text):
+        return True
+    # A quotation has margins of its own.
+    room = last.room - (last.indent if len(paragraph) > 1 or abs(last.indent - this.indent) < 0.3 else 0)
+    first_word = this.line.text.partition(" ")[0]
+    word_width = (this.line.right - this.line.left) / this.line.size * (len(first_word) + 1) / len(this.line.text)
+    if _SENTENCE_END.search(last.line.text) and not this.line.text[0].islower():
+        return this.indent - last.indent > 0.8 or room > 1.3 * word_width + 0.5
+    return room > word_width + 10 and not this.line.text[0].islower()
+
+
+def _is_quotation(lines: list[_Set]) -> bool:
+    """Wrapped prose whose lines all stand equally far in. Verse is not wrapped, and a list has its marks."""
+    first = lines[0]
+    width = (first.line.right - first.line.left) / first.line.size
+    return (
+        len(lines) > 1
+        and first.indent > 1.5
+        and width > 20
+        and not (_BULLET.match(first.line.text) or _LIST_NUMBER.match(first.line.text))
+        and all(abs(one.indent - other.indent) < 0.3 for one, other in pairwise(lines))
+        and all(one.room < one.indent + 8 for one in lines[:-1])
+        and any(one.room > 1 for one in lines[:-1])
+    )
+
+
+def _unwrapped(text: str, words: set[str]) -> str:
+    def mend(broken: re.Match[str]) -> str:
+        return f"{broken[1]}-" if _is_compound(broken[1], broken[2], words) else broken[1]
+
+    return _SEAMLESS_BREAK.sub("", _BROKEN_WORD.sub(mend, text)).replace("\n", " ")
+
+
+def _is_compound(start: str, end: str, words: set[str]) -> bool:
+    """Whether the hyphen is the writer's, as in "well-known". The document's own words are the dictionary."""
+    if (end[0].isupper() and not start.isupper()) or start[-1].isdigit() or end[0].isdigit():
+        return True
+    start, end = start.lower(), end.lower()
+    if f"{start}-{end}" in words or start + end in words:
+        return f"{start}-{end}" in words
+    return start in words and end in words and min(len(start), len(end)) > 2
