@@ -1,0 +1,65 @@
+"""Reads what a form or an address holds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar
+
+from flask import request
+from pydantic import BaseModel, ValidationError
+
+from ...models.errors import InputError
+from ...models.texts import KnownText, QuestionedText
+from ..problems import describe_faults
+from ..readers import Columns, Upload, default_id, read_known, read_questioned
+from ..report.questions import KINDS_WITH
+from ..schemas import Question
+
+Fields = TypeVar("Fields", bound=BaseModel)
+
+
+def parsed(schema: type[Fields], fields: Mapping[str, object]) -> Fields:
+    """An empty field counts as one not given."""
+    try:
+        return schema.model_validate({n: v for n, v in fields.items() if n in schema.model_fields and v != ""})
+    except ValidationError as error:
+        raise InputError(describe_faults(error)) from None
+
+
+def question(corpus: str | None) -> Question:
+    """Fields that the form hides for the chosen question are sent all the same, and are dropped here."""
+    kind = request.form.get("kind", "attribute")
+    shown = {name: value for name, value in request.form.items() if kind in KINDS_WITH.get(name, (kind,))}
+    return parsed(Question, shown | {"corpus": corpus})
+
+
+def uploads(field: str) -> list[Upload]:
+    return [Upload(file.filename, file.stream) for file in request.files.getlist(field) if file.filename]
+
+
+def pasted(field: str) -> str:
+    """Browsers send every line end as CR LF, whatever was typed."""
+    text = request.form.get(field, "").replace("\r\n", "\n")
+    return "" if text.isspace() else text
+
+
+def known_texts(skipped: Callable[[str], None]) -> Iterator[KnownText]:
+    files, text = uploads("known"), pasted("known_text")
+    author = request.form.get("known_author", "").strip() or None
+    if not files and not text:
+        raise InputError("Add some known texts: a folder for each author, a zip of such folders, or a table.")
+    if text:
+        if not author:
+            raise InputError("Say who wrote the pasted text.")
+        yield KnownText(author, text, request.form.get("known_id", "").strip() or default_id(author, text))
+    if files:
+        yield from read_known(files, columns=_columns(), author=author, skipped=skipped)
+
+
+def questioned_texts() -> Iterator[QuestionedText]:
+    if text := pasted("text"):
+        yield QuestionedText("Pasted text", text)
+    if files := uploads("questioned"):
+        yield from read_questioned(files, columns=_columns())
+
+
+def _columns() -> Columns:
+    return Columns(request.form.get("author_column") or None, request.form.get("text_column") or None)

@@ -1,0 +1,49 @@
+"""From a template to a response."""
+
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any
+
+from flask import Response, make_response, request, url_for
+
+from ...models.errors import QuillprintError
+from ..access import login_required
+from ..problems import status_of
+from ..report.templating import environment
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def address(view: str, **arguments: Any) -> str:
+    """The address of one of the pages' views, such as `jobs.show`."""
+    return url_for(f"pages.{view}", **arguments)
+
+
+def this_page(**changes: Any) -> str:
+    """The address being answered, with some of its query changed. None removes a parameter."""
+    query = {name: value for name, value in request.args.items() if name.isalpha()} | {"wait": None} | changes
+    return url_for(request.endpoint or "", **query | (request.view_args or {}))
+
+
+def page(template: str, mistake: QuillprintError | None = None, **context: Any) -> Response:
+    """`mistake` is why a form was refused; its fields are filled in again from what was typed."""
+    html = (
+        environment(_TEMPLATES)
+        .get_template(template)
+        .render(
+            context,
+            address=address,
+            this_page=this_page,
+            section=(request.blueprint or "").rpartition(".")[2],
+            can_log_out=login_required(),
+            mistake=mistake and str(mistake),
+            typed=request.form if mistake else request.args,
+        )
+    )
+    return make_response(html, status_of(mistake) if mistake else HTTPStatus.OK)
+
+
+def error_page(status: int, message: str) -> Response:
+    response = page("error.html", status=status, message=message)
+    response.status_code = status
+    return response

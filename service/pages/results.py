@@ -1,0 +1,83 @@
+"""The page of one result, with its evidence, and of the text that it is about."""
+
+from dataclasses import dataclass
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from ...models.results import Answer, Evaluation, Map, Result, Verification
+from ..access import current_workspace
+from ..schemas import Explanation, JobSummary
+from .rendering import address, page, this_page
+
+blueprint = Blueprint("results", __name__, url_prefix="/jobs/<job_id>")
+
+
+@dataclass(frozen=True)
+class _Links:
+    """Where the templates that the report shares can lead on a page."""
+
+    job_id: str
+    position: int
+
+    def plot(self, name: str, image_format: str) -> str:
+        return address("downloads.plot", **vars(self), name=name, image_format=image_format)
+
+    def passage(self, start: int, end: int) -> str:
+        return address("results.text", **vars(self), start=start, end=end)
+
+    def evidence_from(self, start: int) -> str:
+        return this_page(start=start if start > 0 else None) + "#evidence"
+
+
+@blueprint.get("/results/<int(max=999999999):position>")
+def show(job_id: str, position: int) -> Response:
+    return result_page(current_workspace().jobs.summary(job_id), position)
+
+
+@blueprint.get("/texts/<int(max=999999999):position>")
+def text(job_id: str, position: int) -> Response:
+    jobs = current_workspace().jobs
+    job = jobs.summary(job_id)
+    whole = text_of(job, position)
+    start, end = _offset("start", 0, len(whole)), _offset("end", len(whole), len(whole))
+    answer = current_workspace().results.get(job_id, position)
+    return page("questioned_text.html", job=job, position=position, answer=answer, text=whole, start=start, end=end)
+
+
+def result_page(job: JobSummary, position: int) -> Response:
+    answer = current_workspace().results.get(job.id, position)
+    wording = "" if isinstance(answer, Evaluation | Map) else text_of(job, position)
+    return page(
+        "result.html",
+        job=job,
+        kind=job.kind,
+        options=job.options,
+        position=position,
+        answer=answer,
+        text=wording,
+        start=_offset("start", 0, len(wording)),
+        explanation=explanation_of(job, position, answer, seconds_to_wait()),
+        links=_Links(job.id, position),
+    )
+
+
+def text_of(job: JobSummary, position: int) -> str:
+    """The text in which a result's offsets count."""
+    return current_workspace().jobs.text(job.id, position).text
+
+
+def explanation_of(job: JobSummary, position: int, answer: Answer, wait: float) -> Explanation | None:
+    """None for an answer of a kind that has no evidence."""
+    if not isinstance(answer, Result | Verification) or answer.verdict == "unusable":
+        return None
+    return current_workspace().results.explain(job.id, position, request.args.get("against") or None, wait)
+
+
+def seconds_to_wait() -> float:
+    """A page is sent at once. Its script then asks again, and is answered as soon as the work is done."""
+    return 1 if "wait" in request.args else 0
+
+
+def _offset(name: str, default: int, length: int) -> int:
+    return min(max(request.args.get(name, default, type=int), 0), length)

@@ -1,0 +1,86 @@
+"""The look that all figures share, and the way from a figure to a file."""
+
+import io
+import threading
+import unicodedata
+import warnings
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from .palette import INK, MUTED, PAPER, RULE
+
+# matplotlib's settings and font objects belong to the whole process.
+_DRAWING = threading.Lock()
+
+_PNG_DPI = 200
+_PNG_PIXELS = 40_000_000
+_FALLBACK_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans Devanagari",
+    "Noto Sans Bengali",
+    "Noto Sans Tamil",
+    "Noto Sans Thai",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+)
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # A label with two dollar signs is not a formula.
+    "text.usetex": False,
+    "svg.fonttype": "none",  # Text stays text, in any script that the reader has a font for.
+    "svg.hashsalt": "quillprint",  # The same answer gives the same file.
+    "font.size": 9,
+    "text.color": INK,
+    "figure.facecolor": PAPER,
+    "savefig.facecolor": PAPER,
+    "axes.facecolor": "none",
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.labelcolor": MUTED,
+    "axes.labelpad": 7,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    "legend.frameon": False,
+}
+
+
+def render(paint: Callable[[Figure], None], image_format: str) -> bytes:
+    """Hands `paint` an empty figure, and gives what it drew as a file's content."""
+    with _DRAWING, matplotlib.rc_context(_STYLE | {"font.family": _fonts()}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(layout="constrained")
+        FigureCanvasAgg(figure)
+        paint(figure)
+        dpi = min(_PNG_DPI, (_PNG_PIXELS / figure.get_size_inches().prod()) ** 0.5)
+        content = io.BytesIO()
+        figure.savefig(content, format=image_format, dpi=dpi, metadata={"Date": None})
+        return content.getvalue()
+
+
+def label(name: str, longest: int = 40) -> str:
+    """A user's name for something, on one line that XML can hold. A long one loses its middle."""
+    line = "".join(
+        "\N{REPLACEMENT CHARACTER}" if unicodedata.category(letter) in ("Cc", "Cs", "Cn") else letter
+        for letter in " ".join(name.split())
+    )
+    return line if len(line) <= longest else f"{line[: longest // 2]}…{line[1 - longest // 2 :]}"
+
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(font_manager.get_font_names())
+    return ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed), "sans-serif"]

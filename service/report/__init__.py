@@ -1,0 +1,66 @@
+"""One self-contained HTML file for any kind of answer. It needs no server, and shares its templates with the pages."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+
+from ...models.key import known_text_digest, text_hash
+from ...models.results import Answer
+from ...models.texts import KnownText, QuestionedText
+from ..health import count_words
+from ..schemas import KnownTextSummary, Provenance, Question, TextHash
+from .templating import STYLE_SHEET, environment
+
+
+def render_report(
+    question: Question,
+    answers: Sequence[Answer],
+    texts: Sequence[str],
+    provenance: Provenance,
+    *,
+    caveats: Sequence[str] = (),
+) -> str:
+    """The report on one answer or a batch, ready to be written as UTF-8.
+
+    `texts` has, for each answer, the text that its offsets count in; it is empty if no text is to be quoted.
+    Evidence is shown for the answers that hold it, so ask for them with `explain`. `question.corpus` and
+    `question.reference` are only printed. `caveats` are printed under the question.
+    """
+    report = environment().get_template("report.html")
+    page = report.render(
+        question=question,
+        answers=answers,
+        texts=texts,
+        provenance=provenance,
+        caveats=caveats,
+        written=datetime.now(UTC),
+        style_sheet=STYLE_SHEET.read_text(encoding="utf-8"),
+    )
+    return page.encode("utf-8", "replace").decode()
+
+
+def provenance_of(
+    known: Sequence[KnownText], questioned: Sequence[QuestionedText], reference: Sequence[KnownText] = ()
+) -> Provenance:
+    """The hashes of texts that were answered without a server."""
+    return Provenance(
+        version=version("quillprint"),
+        known=_summaries(known),
+        reference=_summaries(reference),
+        complete=True,
+        questioned=[TextHash(id=text.id, author=text.author, sha256=text_hash(text.text)) for text in questioned],
+    )
+
+
+def _summaries(texts: Sequence[KnownText]) -> list[KnownTextSummary]:
+    return [
+        KnownTextSummary(
+            key=known_text_digest(known),
+            id=known.id,
+            author=known.author,
+            work=known.work,
+            words=count_words(known.text),
+            sha256=text_hash(known.text),
+        )
+        for known in sorted(texts, key=lambda known: (known.author, known.id))
+    ]

@@ -1,0 +1,65 @@
+"""Cuts a questioned text into the pieces that a page shades."""
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from ...models.results import LeftOut
+from ...models.results.evidence import Shade
+
+SHOWN_CHARACTERS = 30_000
+"""How much of a text is shown at once: about 5,000 words."""
+_LEVELS = 3
+
+
+class Piece(NamedTuple):
+    text: str
+    level: int = 0
+    """From -3, strongly the rival's, to 3, strongly the author's."""
+    lean: float = 0
+    left_out: bool = False
+
+
+def pieces(text: str, shades: Sequence[Shade], left_out: Sequence[LeftOut], start: int = 0) -> Iterator[Piece]:
+    """`SHOWN_CHARACTERS` of the text from `start`, each character in one piece. What was left out has no shade."""
+    end = min(len(text), start + SHOWN_CHARACTERS)
+    covering: list[Shade | LeftOut | None] = [None] * (end - start)
+    spans: list[Shade | LeftOut] = [*shades, *left_out]
+    for span in spans:
+        first, last = max(span.start, start), min(span.end, end)
+        if first < last:
+            covering[first - start : last - start] = [span] * (last - first)
+    cuts = [n for n in range(len(covering)) if n == 0 or covering[n] is not covering[n - 1]]
+    strong = _strong_lean(shades)
+    for first, last in pairwise([*cuts, len(covering)]):
+        wording, cover = text[start + first : start + last], covering[first]
+        if isinstance(cover, Shade):
+            level = min(_LEVELS, round(_LEVELS * abs(cover.lean) / strong))
+            yield Piece(wording, int(math.copysign(level, cover.lean)), cover.lean)
+        else:
+            yield Piece(wording, left_out=cover is not None)
+
+
+def strongest(shades: Sequence[Shade], count: int = 5) -> list[Shade]:
+    """The passages that lean furthest, either way."""
+    return heapq.nlargest(count, shades, key=lambda shade: abs(shade.lean))
+
+
+def with_habit_marked(line: str, wording: str) -> Markup:
+    """The line with the habit in bold: where it stands as a word of its own or, in unspaced scripts, anywhere."""
+    habit = r"\s*".join(map(re.escape, wording.split()))
+    found = re.search(rf"(?<!\w){habit}(?!\w)", line, re.IGNORECASE) or re.search(habit, line, re.IGNORECASE)
+    if not found:
+        return escape(line)
+    return Markup("{}<b>{}</b>{}").format(line[: found.start()], found[0], line[found.end() :])
+
+
+def _strong_lean(shades: Sequence[Shade]) -> float:
+    """The lean that gets the darkest shade. It is not the largest, or one outlier would bleach all the rest."""
+    sizes = sorted(abs(shade.lean) for shade in shades if shade.lean)
+    return sizes[int(0.95 * len(sizes))] if sizes else 1

@@ -1,0 +1,43 @@
+"""The Jinja environment of the report, which the pages extend."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ...models.results import Answer
+from ..plots import plots_of
+from ..plots.inline import inline_svg
+from ..plots.palette import marks_for
+from ..signal_names import signal_name
+from . import batch, numbers, questions, shading, verdicts
+
+STYLE_SHEET = Path(__file__).parent / "static" / "results.css"
+
+
+@cache
+def environment(*more_templates: Path) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader([Path(__file__).parent / "templates", *more_templates]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        probability=numbers.probability,
+        share=numbers.share,
+        number=numbers.number,
+        signed=numbers.signed,
+        ratio=numbers.ratio,
+        counted=numbers.counted,
+        signal_name=signal_name,
+    )
+    templates.globals.update(batch=batch, questions=questions, shading=shading, verdicts=verdicts)
+    templates.globals.update(plot=_plot, plots_of=plots_of, marks_for=marks_for)
+    return templates
+
+
+def _plot(name: str, answer: Answer, description: str) -> Markup:
+    return Markup(inline_svg(name, answer, description))
