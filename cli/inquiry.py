@@ -1,9 +1,10 @@
 """One local command from start to end: read, train, answer, write."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain, islice
+from functools import partial
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +15,15 @@ from ..models.options import Kind, Options, answers_each_text
 from ..models.results import Answer
 from ..models.texts import KnownText, QuestionedText
 from ..service.readers import Columns, read_known, read_questioned
-from .output import choose_format, write_answers
+from ..service.schemas import Question
+from .output import choose_format, started, write_answers
 from .parameters import columns_in, options_in, refuse_overwriting, sources
 from .terminal import Show, progress, tell
 
 if TYPE_CHECKING:
     from ..models.engine import Model
+
+Ask = Callable[[Sequence[QuestionedText], Options], list[Answer]]
 
 _CHUNK_TEXTS = 4000
 _CHUNK_CHARACTERS = 8_000_000
@@ -38,33 +42,45 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
     known = _known(given["known"], columns)
     reference = _known(given.get("reference", ()), columns)
 
+    if given["report"]:  # A report needs the texts again; without one, a batch is never held in memory.
+        questioned = list(questioned)
+
     with ExitStack() as while_working:
         show = while_working.enter_context(progress())
-        answers = _answers(kind, known, reference, questioned, options, given["cache"], show)
+        ask = _prepare(kind, known, reference, options, given["cache"], show)
+        answers = _answers(kind, ask, questioned, options, show)
+        if given["report"]:
+            answers, reported = tee(answers)
         if not given["output"] and sys.stdout.isatty():
-            answers = chain(list(islice(answers, 1)), answers)
+            answers = started(answers)
             while_working.close()  # From here on, the results themselves show the progress.
         write_answers(kind, answers, format, given["output"])
+
+    if given["report"]:
+        from .report import write_report
+
+        corpus, population = _names(given["known"]), _names(given.get("reference", ()))
+        question = Question(kind=kind, corpus=corpus, reference=population, **options.model_dump())
+        write_report(given["report"], question, known, reference, list(questioned), list(reported), ask)
+        tell(f"Wrote the report to {given['report']}.")
+
+
+def _names(paths: Sequence[str]) -> str | None:
+    """Without their folders, since a report is handed to others."""
+    return ", ".join(Path(path).absolute().name for path in paths) or None
 
 
 def _known(paths: Sequence[str], columns: Columns) -> list[KnownText]:
     return list(read_known(sources(paths), columns=columns, skipped=tell)) if paths else []
 
 
-def _questioned(paths: Sequence[str], columns: Columns) -> Iterator[QuestionedText]:
-    texts = read_questioned(sources(paths), columns=columns) if paths else iter(())
-    return chain(list(islice(texts, 1)), texts)
+def _questioned(paths: Sequence[str], columns: Columns) -> Iterable[QuestionedText]:
+    return started(read_questioned(sources(paths), columns=columns)) if paths else []
 
 
-def _answers(
-    kind: Kind,
-    known: list[KnownText],
-    reference: list[KnownText],
-    questioned: Iterable[QuestionedText],
-    options: Options,
-    cache: Path | None,
-    show: Show,
-) -> Iterator[Answer]:
+def _prepare(
+    kind: Kind, known: list[KnownText], reference: list[KnownText], options: Options, cache: Path | None, show: Show
+) -> Ask:
     show("Starting")
     from ..models import engine
 
@@ -72,14 +88,17 @@ def _answers(
         tell("Compiling the engine for this machine. That takes about half a minute, and only on the first run.")
         engine.warm_up()
     if kind == "map":
-        show("Measuring distances")
-        yield engine.map_texts(known, list(questioned), options)
-        return
-    model = _model(known, reference, options, cache, show)
+        return lambda texts, options: [engine.map_texts(known, texts, options)]
+    return partial(engine.answer, kind, _model(known, reference, options, cache, show))
+
+
+def _answers(
+    kind: Kind, ask: Ask, questioned: Iterable[QuestionedText], options: Options, show: Show
+) -> Iterator[Answer]:
     done = 0
     for chunk in _chunks(questioned) if answers_each_text(kind, options) else [list(questioned)]:
-        show("Evaluating" if kind == "evaluate" else "Answering", done)
-        yield from engine.answer(kind, model, chunk, options)
+        show("Answering", done)
+        yield from ask(chunk, options)
         done += len(chunk)
 
 

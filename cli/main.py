@@ -12,7 +12,8 @@ from ..models.errors import QuillprintError
 from .terminal import printable
 
 _SECTIONS = {
-    "Ask on this machine": dict.fromkeys(["attribute", "verify", "rolling", "map", "evaluate"], ".local"),
+    "Ask on this machine": dict.fromkeys(["attribute", "verify", "rolling", "map", "evaluate"], ".local")
+    | {"read": ".reading"},
     "Ask a server": {"corpus": ".corpus", "submit": ".jobs", "status": ".jobs", "job": ".jobs"},
     "Run a server": dict.fromkeys(["serve", "web", "worker", "token", "backup", "restore"], ".server.commands"),
 }

@@ -6,15 +6,18 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import click
 
 from ..models.options import Kind
-from ..models.results import Answer, Map, Verification
+from ..models.results import Answer, Verification
 from ..service import export
-from .terminal import counted, tell
+from .terminal import counted, printable, tell
+
+Item = TypeVar("Item")
 
 _FORMATS = {".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".svg": "svg", ".png": "png"}
 _MISLEADING = {".xlsx", ".xls", ".ods", ".docx", ".pdf", ".html", ".tsv"}
@@ -29,12 +32,21 @@ def choose_format(kind: Kind, format: str | None, output: Path | None) -> str:
     return chosen
 
 
+def started(items: Iterator[Item]) -> Iterator[Item]:
+    """Does the work for the first item now."""
+    return chain(list(islice(items, 1)), items)
+
+
 def write_answers(kind: Kind, answers: Iterable[Answer], format: str, output: Path | None) -> None:
     tally = _Tally()
     answers = map(tally.count, answers)
     if format in ("svg", "png") and output:
-        _write_figure(next(answers), format, output)
+        from ..service import plots
+
+        with new_file(output) as file:
+            file.write(plots.draw("overview", next(answers), "svg" if format == "svg" else "png"))
     else:
+        answers = started(answers)  # A failure before the first answer writes nothing.
         write_text(_pieces(kind, answers, format), output, styled=format == "table")
     tally.tell()
 
@@ -48,6 +60,13 @@ def write_text(pieces: Iterable[str], output: Path | None = None, *, styled: boo
     else:
         sys.stdout.writelines(pieces)
         sys.stdout.flush()
+
+
+def write_as_read(text: str) -> None:
+    """Exactly, into a pipe or a file. A terminal gets no control characters but line ends and tabs."""
+    if sys.stdout.isatty():
+        text = "".join(printable(line.expandtabs()) + "\n" for line in text.splitlines())
+    write_text([text], styled=False)
 
 
 @contextmanager
@@ -77,11 +96,6 @@ def _pieces(kind: Kind, answers: Iterable[Answer], format: str) -> Iterator[str]
     if format == "jsonl":
         return export.jsonl_lines(answers)
     return export.csv_lines(kind, answers) if format == "csv" else export.json_pieces(kind, answers)
-
-
-def _write_figure(answer: Answer, format: str, output: Path) -> None:
-    assert isinstance(answer, Map)
-    raise NotImplementedError
 
 
 class _Tally:

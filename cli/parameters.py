@@ -5,14 +5,12 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import click
 
 from ..models.options import Kind, Options
-
-if TYPE_CHECKING:
-    from ..service.readers import Columns, Source
+from ..service.readers import Columns, Source, Upload
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]
@@ -99,15 +97,11 @@ def options_in(given: dict[str, Any]) -> Options:
     return Options(**{name: given[name] for name in Options.model_fields})
 
 
-def columns_in(given: dict[str, Any]) -> "Columns":
-    from ..service.readers import Columns
-
+def columns_in(given: dict[str, Any]) -> Columns:
     return Columns(author=given["author_column"], text=given["text_column"])
 
 
-def sources(paths: Iterable[str]) -> list["Source"]:
-    from ..service.readers import Upload
-
+def sources(paths: Iterable[str]) -> list[Source]:
     return [Upload("stdin", sys.stdin.buffer) if path == "-" else path for path in paths]
 
 

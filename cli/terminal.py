@@ -8,6 +8,8 @@ from itertools import islice
 
 import click
 
+INDENT = "  "
+
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ROWS_ALIGNED_TOGETHER = 2000
 _WIDEST_COLUMN = 60
@@ -56,6 +58,18 @@ def aligned(headings: Sequence[str], rows: Iterable[Sequence[str]], indent: str 
             yield (click.style(line, dim=True) if first else line) + "\n"
             first = False
         block = list(islice(rows, _ROWS_ALIGNED_TOGETHER))
+
+
+def section(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    """An indented table after an empty line, or nothing if it has no rows."""
+    if rows := list(rows):
+        yield "\n"
+        yield from aligned(headings, rows, INDENT)
+
+
+def remarks(lines: Iterable[str]) -> Iterator[str]:
+    for count, line in enumerate(lines):
+        yield ("" if count else "\n") + f"{INDENT}{printable(line)}\n"
 
 
 @contextmanager

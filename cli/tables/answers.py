@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ...models.results import Map, Result, Rolling, Verification
-from ..terminal import aligned, heading
-from .cells import bar, number, percent, remarks, section
+from ..terminal import aligned, heading, remarks, section
 from .evidence import evidence
+from .numbers import bar, number, percent
 
 _NOBODY = "(none of these)"
 _SIGNALS = {"perplexity": ">Perplexity", "synonym_score": ">Synonyms", "meta_score": ">Meta", "distance": ">Distance"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...models.results import Evaluation
 from ...models.results.evaluation import Scores, Share
-from ..terminal import heading
-from .cells import percent, remarks, section
+from ..terminal import heading, remarks, section
+from .numbers import percent
 
 _DESIGNS = {
     "cross_validation": "Cross-validation, with each work kept whole",

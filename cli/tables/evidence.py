@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...models.results import Evidence, LeftOut
 from ...models.results.evidence import Range, WordUse
-from ..terminal import heading
-from .cells import INDENT, percent, remarks, section
+from ..terminal import INDENT, heading, remarks, section
+from .numbers import percent
 
 _ROWS = 8
 
@@ -47,8 +47,9 @@ def evidence(found: Evidence, left_out: list[LeftOut]) -> Iterator[str]:
     if (tried := found.reliability) and tried.accuracy is not None:
         caveat = ["Those came from the same works as the training text, which flatters the method."]
         measured = (
-            f"On {tried.trials:,} held-out texts of {tried.shortest_words:,} to {tried.longest_words:,} words, the true "
-            f"author came first in {percent(tried.accuracy)}; {tried.named_wrongly:,} of {tried.named:,} names were wrong."
+            f"On {tried.trials:,} held-out texts of {tried.shortest_words:,} to {tried.longest_words:,} words, "
+            f"the true author came first in {percent(tried.accuracy)}; "
+            f"{tried.named_wrongly:,} of {tried.named:,} names were wrong."
         )
         yield from remarks([measured, *(caveat if tried.within_work else [])])
 

@@ -8,17 +8,13 @@ from typing import IO
 from .. import limits
 from .reading import UnreadableError, check_size
 
-_SAMPLE_BYTES = 1 << 16
+_BLOCK_BYTES = 1 << 16
 
 
 @contextmanager
 def open_text(stream: IO[bytes]) -> Iterator[IO[str]]:
     """The stream as text, with its line ends as they were saved."""
-    import chardet
-
-    encoding = chardet.detect(_telling_sample(stream), prefer_superset=True, compat_names=False)["encoding"]
-    if encoding is None:
-        raise UnreadableError("is not text or a kind of document that can be read. Save it as .txt, .docx or .pdf.")
+    encoding = _encoding(stream)
     stream.seek(0)
     text = io.TextIOWrapper(stream, encoding, newline="")
     try:
@@ -41,16 +37,23 @@ def lines_of(text: IO[str]) -> Iterator[str]:
         yield line
 
 
+def _encoding(stream: IO[bytes]) -> str:
+    sample = _telling_sample(stream)
+    if not sample:
+        return "ascii"
+    import chardet
+
+    encoding = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
+    if encoding is None:
+        raise UnreadableError("is not text or a kind of document that can be read. Save it as .txt, .docx or .pdf.")
+    return encoding
+
+
 def _telling_sample(stream: IO[bytes]) -> bytes:
-    """The start of the file and its first lines beyond ASCII, which in a long table may come very late."""
+    """The first blocks that are not plain ASCII. In a long table they may come very late."""
     stream.seek(0)
-    sample = stream.read(_SAMPLE_BYTES)
-    if sample.isascii() and b"\0" not in sample:
-        sample = sample[:1000]
-        stream.seek(0)
-        while len(sample) < _SAMPLE_BYTES and (block := stream.read(_SAMPLE_BYTES)):
-            if not block.isascii():
-                block += stream.readline(_SAMPLE_BYTES)
-                sample += b" ".join(word for word in block.split(b". ") if not word.isascii())
-        return sample
-    return sample + stream.read(_SAMPLE_BYTES * 3)
+    sample = b""
+    while len(sample) < 2 * _BLOCK_BYTES and (block := stream.read(_BLOCK_BYTES) + stream.readline(_BLOCK_BYTES)):
+        if not block.isascii() or b"\0" in block or b"\x1b" in block:
+            sample += block
+    return sample

@@ -37,7 +37,10 @@ def without_furniture(pages: list[Page]) -> list[Page]:
             or (apart and _PAGE_NUMBER.fullmatch(line.text))
         }
         kept.append(
-            replace(page, lines=_without_notes([line for line in page.lines if line not in furniture], size, pitch))
+            replace(
+                page,
+                lines=_without_notes([line for line in page.lines if line not in furniture], size, pitch, page.height),
+            )
         )
     return kept
 
@@ -74,7 +77,7 @@ def _likeness(line: Line) -> tuple[str, int]:
     return re.sub(r"\d+", "0", line.text), round(line.baseline)
 
 
-def _without_notes(lines: list[Line], size: float, pitch: float) -> list[Line]:
+def _without_notes(lines: list[Line], size: float, pitch: float, page_height: float) -> list[Line]:
     """Footnotes end a page. They start with a raised mark after a gap, or with any mark if their type is small."""
     small = len(lines)
     while small and lines[small - 1].size < 0.93 * size:
@@ -83,6 +86,7 @@ def _without_notes(lines: list[Line], size: float, pitch: float) -> list[Line]:
         if at >= small > 0 and (line.is_marked or _NOTE_MARK.match(line.text + " ")):
             return lines[:at]
         # Numbered verses have such marks from the top of the page down.
-        if line.is_marked:
-            return lines[:at] if above.baseline - line.baseline > 1.3 * pitch and at * 2 > len(lines) else lines
+        if line.is_marked or (line.size < 0.85 * size and _NOTE_MARK.fullmatch(line.text)):
+            is_apart = above.baseline - line.baseline > 1.3 * pitch
+            return lines[:at] if is_apart and line.baseline < page_height / 2 else lines
     return lines

@@ -1,0 +1,32 @@
+"""`quillprint read`: what is left of a file once markup, quotations and the like are out."""
+
+import json
+from typing import Any
+
+import click
+
+from ..models.errors import InputError
+from ..service.readers import read_questioned
+from .output import write_as_read, write_text
+from .parameters import SourcePath, column_options, columns_in, sources
+from .terminal import counted, heading, tell
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=SourcePath(), nargs=-1, required=True)
+@column_options
+@click.option("--format", type=click.Choice(["text", "jsonl"]), default="text", show_default=True)
+def read(paths: list[str], format: str, **given: Any) -> None:
+    """Show the texts of files as they are read, to check them."""
+    faults = 0
+    for text in read_questioned(sources(paths), columns=columns_in(given)):
+        if text.unreadable:
+            faults += 1
+            tell(text.unreadable)
+        elif format == "jsonl":
+            write_text([json.dumps({"id": text.id, "author": text.author, "text": text.text}), "\n"])
+        else:
+            write_text([heading(f"== {text.id}" + (f" ({text.author})" if text.author else ""))])
+            write_as_read(text.text.rstrip() + "\n\n")
+    if faults:
+        raise InputError(f"{counted(faults, 'text')} could not be read.")

@@ -1,0 +1,44 @@
+"""`--report FILE`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ..models.options import Options, answers_each_text
+from ..models.results import Answer, Result, Verification
+from ..models.texts import KnownText, QuestionedText
+from ..service.health import find_concerns
+from ..service.report import batch, provenance_of, render_report
+from ..service.schemas import Question
+from .output import new_file
+
+
+def write_report(
+    path: Path,
+    question: Question,
+    known: Sequence[KnownText],
+    reference: Sequence[KnownText],
+    questioned: Sequence[QuestionedText],
+    answers: Sequence[Answer],
+    ask: Callable[[Sequence[QuestionedText], Options], list[Answer]],
+) -> None:
+    """Evidence is costly, so `ask` is called for it only on the texts that the report shows in detail."""
+    answers = list(answers)
+    options = question.options
+    if question.kind in ("evaluate", "map"):
+        groups = []
+    else:
+        groups = [[text] for text in questioned] if answers_each_text(question.kind, options) else [list(questioned)]
+    if question.kind in ("attribute", "verify") and not options.explain:
+        judged = [answer for answer in answers if isinstance(answer, Result | Verification)]
+        usable = [at for at, answer in batch.in_reading_order(judged) if answer.verdict != "unusable"]
+        for at in usable[: batch.MOST_IN_DETAIL]:
+            [answers[at]] = ask(groups[at], options.model_copy(update={"explain": True}))
+    page = render_report(
+        question,
+        answers,
+        ["\n\n".join(text.text for text in group) for group in groups],
+        provenance_of(known, questioned, reference),
+        caveats=[concern.message for concern in find_concerns(known)],
+    )
+    with new_file(path) as file:
+        file.write(page.encode())

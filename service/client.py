@@ -1,0 +1,334 @@
+"""The HTTP API from Python, with waiting, retries and streaming."""
+
+import json
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields
+from functools import partial
+from tempfile import SpooledTemporaryFile
+from typing import Any, TypedDict, TypeVar, Unpack
+from urllib.parse import quote
+
+from pydantic import BaseModel, ValidationError
+
+from ..models.errors import InputError, QuillprintError
+from ..models.options import Kind, Method, Modality
+from ..models.results import ANSWER_TYPES, Answer, Evidence
+from ..models.texts import KnownText, QuestionedText
+from . import limits, schemas
+from .connection import Connection
+from .export import flat_rows
+from .readers import Columns, Source, read_known, read_questioned
+from .schemas import Job, Sort, Status
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+PATIENCE_SECONDS = 300
+
+Model = TypeVar("Model", bound=BaseModel)
+Uploading = Callable[[int, int], None]
+"""Is told how many bytes of how many have been sent."""
+
+_BLOCK_BYTES = 1 << 18
+_ROW_FIELDS = [*(schemas.NewKnownText.model_fields | schemas.NewQuestionedText.model_fields)]
+
+
+class JobOptions(TypedDict, total=False):
+    """The fields of `Options`, as keywords."""
+
+    closed_set: bool
+    keep_typography: bool
+    mask_content: bool
+    method: Method
+    mfw: int
+    culling: int
+    top: int
+    together: bool
+    explain: bool
+    against: str | None
+    author: str | None
+    modality: Modality | None
+
+
+class Selection(TypedDict, total=False):
+    """The fields of `ResultFilter`, as keywords."""
+
+    sort: Sort
+    verdict: str | None
+    author: str | None
+
+
+class JobError(QuillprintError):
+    """The job failed or was cancelled."""
+
+    def __init__(self, job: Job) -> None:
+        ending = "was cancelled" if job.status == "cancelled" else "failed"
+        super().__init__(f"Job {job.id} {ending}. {job.error or ''}".strip())
+        self.job = job
+
+
+class Client:
+    """A quillprint server. One client can be shared between threads.
+
+    `url` and `token` default to QUILLPRINT_URL and QUILLPRINT_TOKEN. While the server is away or busy, every call is
+    tried again for `patience` seconds, and `on_retry` is told why. Errors are those that the server raised:
+    InputError, LimitError, NotFoundError and the rest of the QuillprintError family.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        patience: float = PATIENCE_SECONDS,
+        on_retry: Callable[[str], None] | None = None,
+    ) -> None:
+        url = url or os.environ.get("QUILLPRINT_URL") or DEFAULT_URL
+        self._server = Connection(url, token or os.environ.get("QUILLPRINT_TOKEN"), patience, on_retry)
+
+    def readiness(self) -> schemas.Readiness:
+        return _parsed(schemas.Readiness, self._server.call("GET", "/readyz", expect=(503,)))
+
+    # Corpora
+
+    def add_texts(
+        self, corpus: str, texts: Iterable[KnownText | Mapping[str, Any]], *, uploading: Uploading | None = None
+    ) -> schemas.TextsAdded:
+        """Adds all or none, creating the corpus. A mapping has `author` and `text`, and optionally `id` and `work`."""
+        return _parsed(schemas.TextsAdded, self._upload(_path("corpora", corpus, "texts"), {}, texts, {}, uploading))
+
+    def add_files(
+        self,
+        corpus: str,
+        *sources: Source,
+        columns: Columns | None = None,
+        author: str | None = None,
+        uploading: Uploading | None = None,
+    ) -> schemas.TextsAdded:
+        """Reads files, folders, patterns and tables on this machine, and sends only their texts."""
+        skipped: list[str] = []
+        texts = read_known(sources, columns=columns, author=author, skipped=skipped.append)
+        return self.add_texts(corpus, texts, uploading=uploading).model_copy(update={"skipped": skipped})
+
+    def corpora(self) -> list[schemas.CorpusSummary]:
+        return self._get(schemas.CorpusList, "corpora").corpora
+
+    def corpus(self, name: str) -> schemas.Corpus:
+        """Each author's amount of text, and what would mislead."""
+        return self._get(schemas.Corpus, "corpora", name)
+
+    def require_corpus(self, name: str) -> None:
+        """Raises NotFoundError if there is none of that name."""
+        self._get(schemas.KnownTextPage, "corpora", name, "texts", limit=1)
+
+    def remove_corpus(self, name: str) -> None:
+        self._server.call("DELETE", _path("corpora", name))
+
+    def texts(
+        self, corpus: str, *, author: str | None = None, id: str | None = None
+    ) -> Iterator[schemas.KnownTextSummary]:
+        return self._pages(schemas.KnownTextSummary, "corpora", corpus, "texts", author=author, id=id)
+
+    def text(self, corpus: str, key: str) -> schemas.KnownTextRead:
+        return self._get(schemas.KnownTextRead, "corpora", corpus, "texts", key)
+
+    def remove_text(self, corpus: str, key: str) -> None:
+        self._server.call("DELETE", _path("corpora", corpus, "texts", key))
+
+    # Jobs
+
+    def submit(
+        self,
+        corpus: str | None,
+        texts: str | Iterable[str | QuestionedText | Mapping[str, Any]] = (),
+        *,
+        kind: Kind = "attribute",
+        reference: str | None = None,
+        idempotency_key: str | None = None,
+        uploading: Uploading | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Job:
+        """Queues one job. A mapping has `text`, and optionally `id` and `author`.
+
+        However often it has to be sent, it makes one job. To get that across runs, give your own `idempotency_key`.
+        """
+        question = _checked(schemas.Question, kind=kind, corpus=corpus, reference=reference, **options)
+        rows = (
+            {"text": text} if isinstance(text, str) else text for text in ([texts] if isinstance(texts, str) else texts)
+        )
+        headers = {"Idempotency-Key": quote(idempotency_key or secrets.token_hex(16))}
+        return _parsed(Job, self._upload(_path("jobs"), question, rows, headers, uploading))
+
+    def submit_files(
+        self,
+        corpus: str | None,
+        *sources: Source,
+        columns: Columns | None = None,
+        kind: Kind = "attribute",
+        reference: str | None = None,
+        idempotency_key: str | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Job:
+        """Reads files, folders, patterns and tables on this machine. One that gives no text comes back `unusable`."""
+        texts = read_questioned(sources, columns=columns)
+        return self.submit(corpus, texts, kind=kind, reference=reference, idempotency_key=idempotency_key, **options)
+
+    def job(self, job_id: str, *, wait: float = 0) -> Job:
+        """The job as it stands, after up to `wait` seconds (at most 60) if it is unfinished."""
+        return self._get(Job, "jobs", job_id, wait=wait)
+
+    def wait(self, job_id: str, *, timeout: float | None = None, progress: Callable[[Job], None] | None = None) -> Job:
+        """Raises JobError unless the job succeeds, and TimeoutError after `timeout` seconds; then the job goes on."""
+        for seconds in _waits(timeout, 1 if progress else limits.WAIT_SECONDS):
+            job = self.job(job_id, wait=seconds)
+            if progress:
+                progress(job)
+            if job.status == "succeeded":
+                return job
+            if job.is_finished:
+                raise JobError(job)
+        raise TimeoutError(f"Job {job_id} has not finished after {timeout} seconds.")
+
+    def jobs(
+        self, *, status: Status | None = None, kind: Kind | None = None, corpus: str | None = None
+    ) -> Iterator[schemas.JobSummary]:
+        """Newest first."""
+        return self._pages(schemas.JobSummary, "jobs", status=status, kind=kind, corpus=corpus)
+
+    def cancel(self, job_id: str) -> Job:
+        return _parsed(Job, self._server.call("POST", _path("jobs", job_id, "cancel")))
+
+    def remove_job(self, job_id: str) -> None:
+        """Erases the job with its texts and results."""
+        self._server.call("DELETE", _path("jobs", job_id))
+
+    def questioned_text(self, job_id: str, position: int = 0) -> schemas.QuestionedTextRead:
+        return self._get(schemas.QuestionedTextRead, "jobs", job_id, "texts", str(position))
+
+    def provenance(self, job_id: str, position: int | None = None) -> schemas.Provenance:
+        return self._get(schemas.Provenance, "jobs", job_id, "provenance", position=position)
+
+    # Results
+
+    def results(self, job: str | Job, *, partial: bool = False, **selection: Unpack[Selection]) -> Iterator[Answer]:
+        """Waits for the job, then streams its results. With `partial`, a failed or cancelled job gives those it has."""
+        query = _checked(schemas.ResultFilter, **selection)
+        if isinstance(job, str) or job.status != "succeeded":
+            try:
+                job = self.wait(job if isinstance(job, str) else job.id)
+            except JobError as error:
+                if not partial:
+                    raise
+                job = error.job
+        if not query and len(job.results) == job.progress.total:
+            return iter(job.results)
+        answer_type = ANSWER_TYPES[job.kind]
+        return (_parsed(answer_type, row) for row in self._server.lines(_path("jobs", job.id, "results"), query))
+
+    def table(self, job: str | Job, **selection: Unpack[Selection]) -> list[dict[str, Any]]:
+        """The results as flat rows, for `pandas.DataFrame(client.table(job))`."""
+        return [row for answer in self.results(job, **selection) for row in flat_rows(answer)]
+
+    def page(
+        self, job_id: str, *, offset: int = 0, limit: int = 100, **selection: Unpack[Selection]
+    ) -> schemas.ResultPage:
+        """Some of the results so far, each with its position. It does not wait."""
+        return self._get(schemas.ResultPage, "jobs", job_id, "rows", offset=offset, limit=limit, **selection)
+
+    def result(self, job: str | Job, position: int = 0) -> Answer:
+        job = self.job(job) if isinstance(job, str) else job
+        return self._get(ANSWER_TYPES[job.kind], "jobs", job.id, "results", str(position))
+
+    def tally(self, job_id: str) -> schemas.Tally:
+        return self._get(schemas.Tally, "jobs", job_id, "tally")
+
+    def evidence(
+        self, job_id: str, position: int = 0, *, against: str | None = None, timeout: float | None = None
+    ) -> Evidence:
+        """Why the leader rather than `against`, by default the runner-up. Waits while a worker draws it up."""
+        path = "jobs", job_id, "results", str(position), "evidence"
+        for seconds in _waits(timeout, limits.WAIT_SECONDS):
+            explanation = self._get(schemas.Explanation, *path, against=against, wait=seconds)
+            if explanation.evidence:
+                return explanation.evidence
+            if explanation.status not in schemas.UNFINISHED:
+                raise QuillprintError(explanation.error or "This result has no evidence.")
+        raise TimeoutError(f"The evidence is not ready after {timeout} seconds.")
+
+    def _get(self, reply_type: type[Model], *path: str, **query: Any) -> Model:
+        return _parsed(reply_type, self._server.call("GET", _path(*path), query))
+
+    def _pages(self, row_type: type[Model], *path: str, **query: Any) -> Iterator[Model]:
+        offset = 0
+        while True:
+            page = self._server.call("GET", _path(*path), query | {"offset": offset, "limit": limits.PAGE_SIZE})
+            rows = page[path[-1]]
+            yield from (_parsed(row_type, row) for row in rows)
+            offset += len(rows)
+            if not rows or offset >= page["total"]:
+                return
+
+    def _upload(
+        self,
+        path: str,
+        query: Mapping[str, Any],
+        rows: Iterable[KnownText | QuestionedText | Mapping[str, Any]],
+        headers: dict[str, str],
+        uploading: Uploading | None,
+    ) -> Any:
+        """The rows wait in a file without a name: memory stays flat, and they can be sent again after a break."""
+        with SpooledTemporaryFile(1 << 22) as body:
+            for row in rows:
+                body.write(_json_line(row))
+            size = body.tell()
+
+            def blocks() -> Iterator[bytes]:
+                body.seek(0)
+                for block in iter(partial(body.read, _BLOCK_BYTES), b""):
+                    yield block
+                    if uploading:
+                        uploading(body.tell(), size)
+
+            headers = headers | {"Content-Type": "application/x-ndjson", "Content-Length": str(size)}
+            return self._server.call("POST", path, query, rows=blocks, headers=headers)
+
+
+def _json_line(row: KnownText | QuestionedText | Mapping[str, Any]) -> bytes:
+    if isinstance(row, KnownText | QuestionedText):
+        row = {field.name: getattr(row, field.name) for field in fields(row)}
+    elif not isinstance(row, Mapping):
+        raise InputError(f"A text cannot be a {type(row).__name__}. For files, use add_files or submit_files.")
+    # Only NaN, an empty cell in a data frame, is unequal to itself.
+    cells = {name: row[name] for name in _ROW_FIELDS if row.get(name) is not None and row[name] == row[name]}
+    if "text" in row:
+        cells.setdefault("text", "")
+    return json.dumps(cells, default=str).encode() + b"\n"
+
+
+def _path(*parts: str) -> str:
+    for part in parts:
+        if "/" in part or not part.strip("."):  # It would name something else on the server.
+            raise InputError(f"{part!r} cannot be a name or an id: it is empty, all dots, or has a slash.")
+    return "/api/v1/" + "/".join(quote(part, safe="", errors="replace") for part in parts)
+
+
+def _waits(timeout: float | None, step: float) -> Iterator[float]:
+    deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+    while (left := deadline - time.monotonic()) > step:
+        yield step
+    yield max(left, 0)
+
+
+def _checked(request_type: type[BaseModel], **given: Any) -> dict[str, Any]:
+    try:
+        return request_type(**given).model_dump(exclude_defaults=True)
+    except ValidationError as error:
+        raise InputError(" ".join(f"{fault['loc'][0]}: {fault['msg']}." for fault in error.errors())) from None
+
+
+def _parsed(reply_type: type[Model], reply: Any) -> Model:
+    try:
+        return reply_type.model_validate(reply)
+    except ValidationError as error:
+        raise QuillprintError("The server's reply is not what this version of the client expects.") from error
