@@ -1,24 +1,118 @@
 """Who may ask what: Host and Origin checks, tokens and the login cookie."""
 
-from flask import Response
+import ipaddress
+import re
+from urllib.parse import urlencode
 
+from flask import g, redirect, request
+from werkzeug import Response
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Forbidden, Unauthorized
+
+from .parts import current_parts
+from .store.tokens import DEFAULT_WORKSPACE, Tokens
 from .workspace import Workspace
+
+_COOKIE = "quillprint_token"
+_LOGIN_SECONDS = 30 * 24 * 3600
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+_PROBES = ("/healthz", "/readyz")
+_OPEN = ("/login", "/static/", "/api/docs", "/api/openapi.json")
+_PROTECTIONS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+        "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
 
 
 def current_workspace() -> Workspace:
     """The workspace of the request being answered."""
-    raise NotImplementedError
+    parts = current_parts()
+    return Workspace(parts.database, parts.broker, g.workspace)
 
 
 def login_required() -> bool:
-    """Whether this server asks for tokens, so that pages can offer to log out."""
-    raise NotImplementedError
+    """Whether this request needs a token. One that a proxy brought to loopback comes from elsewhere, and does."""
+    if current_parts().settings.needs_token:
+        return True
+    proxied = any(header in request.headers for header in ("Forwarded", "X-Forwarded-For", "X-Real-IP"))
+    return proxied or not ipaddress.ip_address(request.remote_addr or "0.0.0.0").is_loopback
 
 
 def log_in(response: Response, token: str) -> bool:
     """Sets the login cookie on `response` if the token is valid."""
-    raise NotImplementedError
+    token = token.strip()
+    if Tokens(current_parts().database).workspace_of(token) is None:
+        return False
+    secure = request.is_secure or (request.origin or "").startswith("https:")
+    response.set_cookie(_COOKIE, token, max_age=_LOGIN_SECONDS, httponly=True, samesite="Lax", secure=secure)
+    return True
 
 
 def log_out(response: Response) -> None:
-    raise NotImplementedError
+    response.delete_cookie(_COOKIE)
+
+
+def is_for_programs() -> bool:
+    return request.path.startswith("/api/") or request.path in ("/api", "/metrics", *_PROBES)
+
+
+def admit() -> Response | None:
+    """Runs before every view. Whatever is not named as open needs a workspace."""
+    if request.path in _PROBES:
+        return None
+    _check_host()
+    _check_origin()
+    if request.path.startswith(_OPEN):
+        return None
+    bearer = request.authorization.token if request.authorization and request.authorization.type == "bearer" else None
+    if not bearer and not login_required():
+        g.workspace = DEFAULT_WORKSPACE
+        return None
+    token = bearer or request.cookies.get(_COOKIE)
+    if token and (workspace := Tokens(current_parts().database).workspace_of(token)):
+        g.workspace = workspace
+        return None
+    if is_for_programs():
+        raise Unauthorized(
+            f"{'That token is unknown or revoked' if token else 'This server needs a token'}. Make one with "
+            "`quillprint token add`, and send it as `Authorization: Bearer TOKEN` or set QUILLPRINT_TOKEN.",
+            www_authenticate=WWWAuthenticate("bearer"),
+        )
+    back = request.full_path.removesuffix("?") if request.method == "GET" else "/"
+    return redirect(f"/login?{urlencode({'next': back})}", 303)
+
+
+def protect(response: Response) -> Response:
+    for header, value in _PROTECTIONS.items():
+        response.headers.setdefault(header, value)
+    return response
+
+
+def _check_host() -> None:
+    """Another site can point its own name at 127.0.0.1, but cannot make the browser send ours."""
+    settings = current_parts().settings
+    if settings.needs_token and not settings.public_hosts:
+        return
+    name = re.sub(r":\d*$", "", request.headers.get("Host", "")).lower()
+    if name not in (*settings.public_hosts, *_LOOPBACK_NAMES):
+        raise Forbidden("This server does not answer to that host name. Add it to QUILLPRINT_PUBLIC_HOSTS.")
+
+
+def _check_origin() -> None:
+    """Another site's page may link here, and do nothing else."""
+    site = request.headers.get("Sec-Fetch-Site")
+    if site in ("same-origin", "none"):
+        return
+    if site:
+        is_own = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+    else:  # A program, or a browser on plain HTTP away from loopback.
+        is_own = request.origin is None or request.origin.partition("://")[2] == request.headers.get("Host")
+    if not is_own:
+        raise Forbidden("A page of another site made this request, so it was refused.")

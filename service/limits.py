@@ -18,6 +18,7 @@ REQUEST_BYTES = 4_000 * MEGABYTE
 """A body that is read as a stream: JSONL or uploaded files."""
 JSON_BYTES = 128 * MEGABYTE
 """A JSON body, one line of a JSONL body, or a form field. These are read into memory."""
+JSON_VALUES = 1_000_000
 JSON_DEPTH = 20
 UPLOAD_FILES = 50_000
 """Parts in one multipart request. A zip counts as one."""

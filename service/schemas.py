@@ -2,7 +2,7 @@
 
 import json
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
@@ -39,13 +39,27 @@ class NewKnownText(Row):
     author: str
     text: str
     id: str | None = None
-    """By default, the start of the text's hash."""
+    """By default, made from the author and the text."""
     work: str | None = None
     """Texts of one author that name the same work are tested together. By default a text is its own work."""
 
 
 class NewTexts(Request):
-    texts: list[NewKnownText]
+    texts: Annotated[list[NewKnownText], Field(fail_fast=True)]
+
+
+class UploadFields(Request):
+    """The form fields beside uploaded files."""
+
+    author_column: str | None = None
+    """The heading under which a table has its authors, if not `author`."""
+    text_column: str | None = None
+    """The heading under which a table has its texts, if not `text`."""
+
+
+class KnownUploadFields(UploadFields):
+    author: str | None = None
+    """The author of all the files, in place of the names of folders and files."""
 
 
 class TextsAdded(Record):
@@ -55,6 +69,8 @@ class TextsAdded(Record):
     """Texts that the corpus already had under the same author."""
     authors: dict[str, int]
     """How many of the given texts, new or not, went to each author."""
+    skipped: list[str] = Field(default_factory=list)
+    """Names each uploaded file or row that was left out because it has no words of its own."""
 
 
 class CorpusSummary(Record):
@@ -150,7 +166,9 @@ class Question(Options):
 
 class NewJob(Question):
     text: str | None = Field(default=None, description="One questioned text.")
-    texts: list[NewQuestionedText] | None = Field(default=None, description="Several questioned texts.")
+    texts: Annotated[list[NewQuestionedText], Field(fail_fast=True)] | None = Field(
+        default=None, description="Several questioned texts."
+    )
 
 
 class Progress(Record):
@@ -230,6 +248,11 @@ class TextHash(Record):
     id: str
     author: str | None
     sha256: str
+
+
+class ProvenanceQuery(Request):
+    position: int | None = Field(default=None, ge=0)
+    """List only the questioned texts behind this result."""
 
 
 class Provenance(Record):

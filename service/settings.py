@@ -1,5 +1,6 @@
 """Settings, read from `QUILLPRINT_*` environment variables and passed to whatever needs them."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -27,10 +28,9 @@ class Settings(BaseSettings):
     """Ask for a token on loopback too. On any other address one is always required."""
     public_hosts: Annotated[tuple[str, ...], NoDecode] = ()
     """The only host names to answer to when tokens are required, separated by commas. By default, any."""
-    web_processes: int = Field(default=1, ge=1)
-    web_threads: int = Field(default=128, ge=4)
+    web_threads: int = Field(default=256, ge=4)
 
-    lease_seconds: float = Field(default=30, ge=1)
+    lease_seconds: float = Field(default=20, ge=1)
     """How long a worker may be silent before its work goes to another."""
     model_ttl_seconds: int = Field(default=7 * 24 * 3600, ge=1)
     """How long an unused model stays in Redis."""
@@ -47,20 +47,24 @@ class Settings(BaseSettings):
     @field_validator("public_hosts", mode="before")
     @classmethod
     def _split(cls, hosts: object) -> object:
-        return tuple(hosts.replace(",", " ").split()) if isinstance(hosts, str) else hosts
+        return tuple(hosts.lower().replace(",", " ").split()) if isinstance(hosts, str) else hosts
 
     @property
     def needs_token(self) -> bool:
         return self.require_token or bool(self.public_hosts) or self.host not in ("127.0.0.1", "localhost", "::1")
 
-    def private_folder(self, *parts: str) -> Path:
-        """The data folder, or a folder in it, made if need be and closed to other users."""
-        folder = self.data_dir.joinpath(*parts)
-        for level in (self.data_dir, folder):
-            level.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if level.stat().st_mode & 0o077:
-                level.chmod(0o700)
-        return folder
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir / "quillprint.db"
+
+    def private_folder(self) -> Path:
+        """The data folder, made if need be and closed to other users unless it holds other things, as /tmp does."""
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        is_ours = all(path.name.startswith("quillprint") for path in self.data_dir.iterdir())
+        if is_ours:
+            with suppress(PermissionError):  # A mounted volume may be another user's. Our files are private anyway.
+                self.data_dir.chmod(0o700)
+        return self.data_dir
 
     def as_environment(self) -> dict[str, str]:
         """The variables that give a child process these settings."""

@@ -4,13 +4,16 @@ Failures are `NotFoundError`, `ConflictError`, `QueueFullError` and `Unavailable
 and `LimitError`. Each has a message for the user; `problems.status_of` gives its HTTP status.
 """
 
+from .broker import Broker
 from .store.corpora import Corpora
+from .store.database import Database
 from .store.jobs import Jobs
 from .store.results import Results
 
 
 class Workspace:
-    name: str
-    corpora: Corpora
-    jobs: Jobs
-    results: Results
+    def __init__(self, database: Database, broker: Broker, name: str) -> None:
+        self.name = name
+        self.corpora = Corpora(database, broker, name)
+        self.jobs = Jobs(database, broker, name)
+        self.results = Results(database, broker, name)

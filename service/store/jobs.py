@@ -1,39 +1,107 @@
 """A workspace's jobs."""
 
+import logging
 from collections.abc import Iterable
 
+from sqlalchemy import select, update
+
+from ...models.options import answers_each_text
 from ...models.texts import QuestionedText
-from ..schemas import Job, JobPage, JobQuery, JobSummary, Provenance, Question, QuestionedTextRead
+from ..errors import NotFoundError
+from ..schemas import (
+    FIRST_RESULTS,
+    Job,
+    JobPage,
+    JobQuery,
+    JobSummary,
+    Provenance,
+    Question,
+    QuestionedTextRead,
+    TextHash,
+)
+from .corpora import summaries_at
+from .erasure import end_jobs, purge_job
+from .progress import options_of, summarise, wait_for
+from .results import read_answers
+from .scope import Scope, is_position
+from .submission import Submission
+from .tables import Now, jobs, questioned_texts
+
+log = logging.getLogger(__name__)
 
 
-class Jobs:
+class Jobs(Scope):
     def submit(self, question: Question, texts: Iterable[QuestionedText], idempotency_key: str | None = None) -> str:
         """Commits a job and returns its id. `texts` is read once, a chunk at a time; an empty id becomes a number."""
-        raise NotImplementedError
+        job_id = Submission(self, question, idempotency_key).receive(texts)
+        self.broker.call_worker(job_id)
+        log.info("job %s: accepted", job_id)
+        return job_id
 
     def summary(self, job_id: str, wait: float = 0) -> JobSummary:
         """Waits up to `wait` seconds for the job to finish."""
-        raise NotImplementedError
+        wait_for(self, job_id, wait)
+        with self.database.reading() as connection:
+            return summarise(connection, self.find_job(connection, job_id))
 
     def get(self, job_id: str, wait: float = 0) -> Job:
         """The summary with the first hundred results."""
-        raise NotImplementedError
+        wait_for(self, job_id, wait)
+        with self.database.snapshot() as connection:
+            job = self.find_job(connection, job_id)
+            answers = read_answers(connection, job, range(FIRST_RESULTS)) if job.done else {}
+            return Job(**dict(summarise(connection, job)), results=list(answers.values()))
 
     def page(self, query: JobQuery) -> JobPage:
         """Newest first."""
-        raise NotImplementedError
+        chosen = select(jobs).where(self._listed_jobs())
+        chosen = chosen.filter_by(**query.model_dump(include={"status", "kind", "corpus"}, exclude_none=True))
+        with self.database.snapshot() as connection:
+            rows, total = self._page(connection, chosen.order_by(jobs.c.number.desc()), query)
+            return JobPage(jobs=[summarise(connection, job) for job in rows], total=total)
 
     def cancel(self, job_id: str) -> None:
         """Keeps the results so far. A finished job stays as it is."""
-        raise NotImplementedError
+        with self.database.writing() as connection:
+            number = self.find_job(connection, job_id).number
+            cancelled = end_jobs(connection, jobs.c.number == number, "cancelled", "The job was cancelled.")
+        if cancelled:
+            self.broker.announce_finished(job_id)
+            log.info("job %s: cancelled", job_id)
 
     def erase(self, job_id: str) -> None:
-        raise NotImplementedError
+        with self.database.writing() as connection:
+            number = self.find_job(connection, job_id, lock=True).number
+            end_jobs(connection, (jobs.c.number == number) | (jobs.c.parent_number == number), "cancelled", None)
+            hiding = update(jobs).filter_by(number=number)
+            connection.execute(hiding.values(status="erasing", started=Now(), idempotency_key=None))
+        self.broker.announce_finished(job_id)
+        purge_job(self.database, number)
+        log.info("job %s: erased", job_id)
 
     def text(self, job_id: str, position: int) -> QuestionedTextRead:
         """A questioned text as it was read. Positions count from 0, and match those of the results."""
-        raise NotImplementedError
+        with self.database.reading() as connection:
+            job = self.find_job(connection, job_id)
+            query = select(questioned_texts).filter_by(job_number=job.number, position=position)
+            if is_position(position) and (text := connection.execute(query).first()):
+                return QuestionedTextRead(**text._asdict())
+        raise NotFoundError(f"The job has {job.texts:,} texts, counted from 0, so none at position {position}.")
 
     def provenance(self, job_id: str, position: int | None = None) -> Provenance:
         """The version, and the hashes of the known texts and of the questioned ones (or those behind one result)."""
-        raise NotImplementedError
+        with self.database.snapshot() as connection:
+            job = self.find_job(connection, job_id)
+            if position is not None and not 0 <= position < job.total:
+                raise NotFoundError(f"The job has no result at position {position}. Positions count from 0.")
+            texts = select(questioned_texts.c["id", "author", "sha256"]).filter_by(job_number=job.number)
+            if position is not None and answers_each_text(job.kind, options_of(job)):
+                texts = texts.filter_by(position=position)
+            questioned = connection.execute(texts.order_by(questioned_texts.c.position))
+            return Provenance(
+                version=job.version,
+                questioned=[TextHash(**text._asdict()) for text in questioned],
+                known=summaries_at(connection, job.corpus_number, job.corpus_revision),
+                reference=summaries_at(connection, job.reference_number, job.reference_revision),
+                complete=not job.known_texts_erased,
+            )

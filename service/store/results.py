@@ -1,28 +1,188 @@
 """The results of a workspace's jobs. A job whose texts are answered together has one, at position 0."""
 
-from collections.abc import Iterator
+import json
+import uuid
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from ...models.results import Answer
-from ..schemas import Explanation, ResultFilter, ResultPage, ResultQuery, Tally
+from sqlalchemy import Connection, Select, func, insert, select
+
+from ...models.key import text_hash
+from ...models.options import answers_each_text
+from ...models.results import ANSWER_TYPES, Answer, Result, Verification
+from ..errors import NotFoundError
+from ..schemas import Explanation, ResultFilter, ResultPage, ResultQuery, ResultRow, Tally, to_json
+from .checks import check_text
+from .progress import options_of, stage_of, wait_for
+from .scope import Found, Scope, is_position
+from .submission import check_queue
+from .tables import Now, chunks, jobs, results
+
+_ORDERS = {
+    "input": [],
+    "doubt": [results.c.confidence.asc().nulls_last()],
+    "probability": [results.c.confidence.desc().nulls_last()],
+    "author": [results.c.author.asc().nulls_last()],
+    "id": [results.c.id],
+}
+_READ_AT_ONCE = 200
+_INHERITED = (
+    *("workspace", "kind", "version", "model_key"),
+    *("corpus_number", "corpus_revision", "reference_number", "reference_revision"),
+)
+_ERASED = "Known texts that this job was answered from have been erased, and its evidence with them."
 
 
-class Results:
+class Results(Scope):
     def page(self, job_id: str, query: ResultQuery) -> ResultPage:
-        raise NotImplementedError
+        with self.database.snapshot() as connection:
+            job = self.find_job(connection, job_id)
+            found, total = self._page(connection, _positions(job, query), query)
+            answers = read_answers(connection, job, [row.position for row in found])
+        rows = [ResultRow(position=position, result=answer) for position, answer in answers.items()]
+        return ResultPage(kind=job.kind, rows=rows, total=total)
 
     def stream(self, job_id: str, chosen: ResultFilter | None = None) -> Iterator[Answer]:
         """All that match, in flat memory. An unknown job is refused at the call, not at the first result."""
-        raise NotImplementedError
+        with self.database.reading() as connection:
+            job = self.find_job(connection, job_id)
+            positions = array("i", connection.scalars(_positions(job, chosen or ResultFilter())))
+
+        def answers() -> Iterator[Answer]:
+            # No connection is held between reads, so a slow download keeps none from anyone else.
+            for start in range(0, len(positions), _READ_AT_ONCE):
+                wanted = positions[start : start + _READ_AT_ONCE]
+                with self.database.reading() as connection:
+                    found = read_answers(connection, job, wanted)
+                if len(found) < len(wanted):
+                    raise NotFoundError("The job was erased while its results were being read.")
+                yield from found.values()
+
+        return answers()
 
     def get(self, job_id: str, position: int) -> Answer:
-        raise NotImplementedError
+        with self.database.reading() as connection:
+            return _answer(connection, self.find_job(connection, job_id), position)
 
     def tally(self, job_id: str) -> Tally:
-        raise NotImplementedError
+        groups = select(results.c.verdict, results.c.author, func.count(), func.sum(results.c.false_alarm_rate))
+        verdicts: Counter[str] = Counter()
+        authors: Counter[str] = Counter()
+        false_alarms = 0.0
+        with self.database.reading() as connection:
+            job = self.find_job(connection, job_id)
+            groups = groups.where(results.c.job_number == job.number, results.c.verdict.is_not(None))
+            for verdict, author, count, rates in connection.execute(groups.group_by("verdict", "author")):
+                verdicts[verdict] += count
+                if author is not None:
+                    authors[author] += count
+                false_alarms += rates or 0
+        return Tally(
+            verdicts=dict(sorted(verdicts.items())),
+            authors=dict(sorted(authors.items())),
+            expected_false_alarms=round(false_alarms, 6) if job.kind == "verify" else None,
+        )
 
     def explain(self, job_id: str, position: int, against: str | None = None, wait: float = 0) -> Explanation:
         """Evidence for one result. The first call queues the work; call again while `status` is queued or running.
 
         When none can be given (an unusable text, erased known texts, an unknown rival) `error` says why.
         """
-        raise NotImplementedError
+        check_text(1, "", rival=against)
+        with self.database.reading() as connection:
+            job = self.find_job(connection, job_id)
+            answer = _answer(connection, job, position)
+            against = against or options_of(job).against
+            inquiry = select(jobs).filter_by(workspace=self.workspace, idempotency_key=_key(job, position, against))
+            asked = connection.execute(inquiry).first()
+        if not isinstance(answer, Result | Verification):
+            return Explanation(status="failed", error="Only attributions and verifications have evidence.")
+        if job.known_texts_erased:
+            return Explanation(status="failed", error=_ERASED)
+        if answer.verdict == "unusable" or (answer.evidence and against in (None, answer.evidence.rival)):
+            return _explanation(answer)
+        if not asked:
+            with self.database.writing() as connection:
+                job = self.find_job(connection, job_id, lock=True)
+                if not job.known_texts_erased and not connection.execute(inquiry).first():
+                    _queue_inquiry(connection, job, position, against)
+                asked = connection.execute(inquiry).first()
+            self.broker.call_worker(job_id)
+        if asked:
+            wait_for(self, asked.id, wait)
+        with self.database.snapshot() as connection:
+            if not (asked := connection.execute(inquiry).first()):
+                return Explanation(status="failed", error=_ERASED)
+            if asked.status == "succeeded":
+                return _explanation(_answer(connection, asked, position))
+            return Explanation(status=asked.status, stage=stage_of(connection, asked), error=asked.error)
+
+
+def result_row(answer: Answer) -> dict[str, Any]:
+    """An answer's columns, apart from its job and position."""
+    row: dict[str, Any] = {
+        name: getattr(answer, name, None) for name in ("id", "verdict", "author", "false_alarm_rate")
+    }
+    row |= {"answer": to_json(answer, exclude={"evidence"}), "evidence": None, "confidence": None}
+    if isinstance(answer, Result) and answer.candidates:
+        row["confidence"] = answer.candidates[0].probability
+    if isinstance(answer, Verification):
+        row["confidence"] = answer.log10_lr
+    if isinstance(answer, Result | Verification) and answer.evidence:
+        row["evidence"] = to_json(answer.evidence)
+    return row
+
+
+def read_answers(connection: Connection, job: Found, positions: Sequence[int]) -> dict[int, Answer]:
+    """Those that there are, in the order asked."""
+    query = select(results.c["position", "answer", "evidence"]).filter_by(job_number=job.number)
+    found = {}
+    for position, answer, evidence in connection.execute(query.where(results.c.position.in_(list(positions)))):
+        fields = json.loads(answer) | ({"evidence": json.loads(evidence)} if evidence else {})
+        found[position] = ANSWER_TYPES[job.kind].model_validate(fields)
+    return {position: found[position] for position in positions if position in found}
+
+
+def _answer(connection: Connection, job: Found, position: int) -> Answer:
+    if is_position(position) and (found := read_answers(connection, job, [position])):
+        return found[position]
+    raise NotFoundError(f"The job has no result at position {position}. It has {job.done:,} of {job.total:,} so far.")
+
+
+def _positions(job: Found, chosen: ResultFilter) -> Select[int]:
+    filters = chosen.model_dump(include={"verdict", "author"}, exclude_none=True)
+    query = select(results.c.position).filter_by(job_number=job.number, **filters)
+    return query.order_by(*_ORDERS[chosen.sort], results.c.position)
+
+
+def _key(job: Found, position: int, against: str | None) -> str:
+    return text_hash(json.dumps(["evidence", job.id, position, against]))
+
+
+def _queue_inquiry(connection: Connection, job: Found, position: int, against: str | None) -> None:
+    """An inquiry is an unlisted job that answers one of its parent's texts again, this time with the evidence."""
+    check_queue(connection, job.workspace)
+    options = options_of(job).model_copy(update={"explain": True, "against": against})
+    inquiry = insert(jobs).values(
+        **{column: getattr(job, column) for column in _INHERITED},
+        id=uuid.uuid4().hex,
+        parent_number=job.number,
+        options=to_json(options),
+        idempotency_key=_key(job, position, against),
+        status="queued",
+        total=1,
+        created=Now(),
+    )
+    number = connection.scalar(inquiry.returning(jobs.c.number))
+    stop = position + 1 if answers_each_text(job.kind, options) else job.texts
+    connection.execute(
+        insert(chunks).values(job_number=number, job_size=1, model_key=job.model_key, start=position, stop=stop)
+    )
+
+
+def _explanation(answer: Answer) -> Explanation:
+    if isinstance(answer, Result | Verification) and answer.evidence:
+        return Explanation(status="succeeded", evidence=answer.evidence)
+    return Explanation(status="failed", error=" ".join(["This result has no evidence.", *answer.notes]))

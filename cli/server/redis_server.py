@@ -1,0 +1,58 @@
+"""A Redis with no set-up: the machine's own, or else conda-forge's Valkey in the user's cache folder."""
+
+import asyncio
+import fcntl
+import shutil
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ...models.errors import QuillprintError
+from ..terminal import tell
+
+
+def redis_command(socket: Path, memory_mb: int) -> list[str]:
+    """It listens only on a Unix socket that is the user's alone, and writes none of its contents to disk."""
+    options = {
+        "port": 0,
+        "unixsocket": socket,
+        "unixsocketperm": 700,
+        "dir": socket.parent,
+        "logfile": socket.with_suffix(".log"),
+        "loglevel": "warning",
+        "save": "",
+        "maxmemory": f"{memory_mb}mb",
+        "maxmemory-policy": "volatile-lru",
+    }
+    return [find_redis(), *(word for name, value in options.items() for word in (f"--{name}", str(value)))]
+
+
+def find_redis() -> str:
+    return shutil.which("redis-server") or shutil.which("valkey-server") or str(_fetched())
+
+
+def _fetched() -> Path:
+    cache = user_cache_path("quillprint", appauthor=False, ensure_exists=True)
+    prefix = cache / "valkey"
+    complete = prefix / "complete"
+    with (cache / "valkey.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not complete.exists():
+            tell("No Redis is installed. Fetching Valkey from conda-forge, this once.")
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(_install(prefix))
+            except Exception as error:
+                raise QuillprintError(
+                    f"Valkey could not be fetched: {error}\nInstall redis-server or valkey-server with your system's "
+                    "package manager, or set QUILLPRINT_REDIS_URL."
+                ) from None
+            complete.touch()
+    return prefix / "bin" / "valkey-server"
+
+
+async def _install(prefix: Path) -> None:
+    from rattler import VirtualPackage, install, solve
+
+    records = await solve(["conda-forge"], ["valkey-server"], virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=False)

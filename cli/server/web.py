@@ -1,0 +1,41 @@
+"""The web application under gunicorn: one process with many threads, since most of them only wait for a job."""
+
+import logging
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from ...service.app import create_app
+from ...service.logs import start_logging
+from ...service.settings import Settings
+
+
+def run_web(settings: Settings, listen_fd: int) -> None:
+    start_logging("web")
+    app = create_app(settings)
+    app.extensions["quillprint"].database.close()  # No connection may cross gunicorn's fork.
+    options = {
+        "bind": f"fd://{listen_fd}",
+        "workers": 1,
+        "worker_class": "gthread",
+        "threads": settings.web_threads,
+        "worker_connections": 4 * settings.web_threads,
+        "keepalive": 30,
+        "timeout": 300,
+        "graceful_timeout": 2,
+        "limit_request_line": 8190,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Flask:
+            return app
+
+    server = Server()
+    logging.getLogger(__name__).info("ready")
+    server.run()

@@ -1,0 +1,99 @@
+"""/corpora"""
+
+from collections.abc import Iterator
+
+from apiflask import APIBlueprint
+from flask import request
+
+from ...models.texts import KnownText
+from ..access import current_workspace
+from ..readers import default_id, read_known
+from ..schemas import (
+    Corpus,
+    CorpusList,
+    KnownTextPage,
+    KnownTextQuery,
+    KnownTextRead,
+    KnownUploadFields,
+    NewKnownText,
+    NewTexts,
+    TextsAdded,
+)
+from . import bodies
+from .openapi import replies, texts_body
+
+blueprint = APIBlueprint("api_corpora", __name__, tag="Corpora")
+
+
+@blueprint.get("/corpora")
+@replies(blueprint, CorpusList)
+def list_corpora() -> CorpusList:
+    """List the corpora"""
+    return CorpusList(corpora=current_workspace().corpora.all())
+
+
+@blueprint.get("/corpora/<name>")
+@replies(blueprint, Corpus)
+def describe_corpus(name: str) -> Corpus:
+    """Describe a corpus, and what in it would mislead"""
+    return current_workspace().corpora.describe(name)
+
+
+@blueprint.delete("/corpora/<name>")
+@replies(blueprint)
+def erase_corpus(name: str) -> None:
+    """Erase a corpus
+
+    Its unfinished jobs are cancelled. Finished ones keep their rankings and lose their evidence.
+    """
+    current_workspace().corpora.erase(name)
+
+
+@blueprint.post("/corpora/<name>/texts")
+@replies(blueprint, TextsAdded, requestBody=texts_body(NewTexts, NewKnownText, KnownUploadFields))
+def add_known_texts(name: str) -> TextsAdded:
+    """Add known texts, creating the corpus
+
+    All are added or none. Texts that the corpus already has are not added again.
+    """
+    skipped: list[str] = []
+    added = current_workspace().corpora.add(name, _known_texts(skipped))
+    return added.model_copy(update={"skipped": skipped})
+
+
+@blueprint.get("/corpora/<name>/texts")
+@blueprint.input(KnownTextQuery, location="query", arg_name="query")
+@replies(blueprint, KnownTextPage)
+def list_known_texts(name: str, query: KnownTextQuery) -> KnownTextPage:
+    """List known texts"""
+    return current_workspace().corpora.texts(name, query)
+
+
+@blueprint.get("/corpora/<name>/texts/<key>")
+@replies(blueprint, KnownTextRead)
+def read_known_text(name: str, key: str) -> KnownTextRead:
+    """Read a known text as it was read"""
+    return current_workspace().corpora.text(name, key)
+
+
+@blueprint.delete("/corpora/<name>/texts/<key>")
+@replies(blueprint)
+def erase_known_text(name: str, key: str) -> None:
+    """Erase a known text
+
+    Unfinished jobs that need it are cancelled. Finished ones keep their rankings and lose their evidence.
+    """
+    current_workspace().corpora.erase_text(name, key)
+
+
+def _known_texts(skipped: list[str]) -> Iterator[KnownText]:
+    form = bodies.body_form()
+    if form == "files":
+        fields = bodies.validated(KnownUploadFields, request.args.to_dict() | bodies.form_fields())
+        yield from read_known(
+            bodies.uploads(), columns=bodies.columns(fields), author=fields.author, skipped=skipped.append
+        )
+        return
+    rows = bodies.jsonl_rows(NewKnownText) if form == "jsonl" else bodies.validated(NewTexts, bodies.json_body()).texts
+    for row in rows:
+        yield KnownText(row.author, row.text, row.id or default_id(row.author, row.text), row.work or None)

@@ -1,0 +1,50 @@
+"""The web application: the API, the pages and the probes."""
+
+from importlib.metadata import version
+
+from apiflask import APIFlask, HTTPError
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from . import access, api, limits, messages, monitoring, pages, problems
+from .broker import Broker
+from .parts import Parts
+from .settings import Settings
+from .store.database import Database
+
+
+def create_app(settings: Settings) -> APIFlask:
+    app = APIFlask(
+        __name__,
+        title="quillprint",
+        version=version("quillprint"),
+        spec_path="/api/openapi.json",
+        docs_path=None,
+        static_folder=None,
+    )
+    app.request_class = messages.Request
+    app.response_class = messages.Response
+    app.url_map.merge_slashes = False
+    app.config.update(
+        MAX_CONTENT_LENGTH=limits.REQUEST_BYTES,
+        MAX_FORM_MEMORY_SIZE=limits.JSON_BYTES,
+        MAX_FORM_PARTS=limits.UPLOAD_FILES,
+    )
+    broker = Broker(settings)
+    app.extensions["quillprint"] = Parts(settings, Database.open(settings), broker)
+
+    monitoring.measure(app)
+    app.before_request(access.admit)
+    app.after_request(access.protect)
+    for kind in (Exception, HTTPException, HTTPError):
+        app.register_error_handler(kind, _answer_failure)
+    api.register(app)
+    app.register_blueprint(monitoring.blueprint)
+    app.register_blueprint(pages.blueprint)
+    return app
+
+
+def _answer_failure(error: Exception) -> ResponseReturnValue:
+    if access.is_for_programs():
+        return problems.problem_document(error)
+    return pages.error_page(problems.status_of(error), problems.message_of(error))

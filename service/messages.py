@@ -1,0 +1,65 @@
+"""Flask's request and response, made safe for large uploads and odd texts."""
+
+import io
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, cast
+
+import flask
+
+from . import limits
+
+
+class Request(flask.Request):
+    def __init__(self, environ: dict[str, Any], *arguments: Any, **keywords: Any) -> None:
+        if environ.get("CONTENT_LENGTH"):
+            # gunicorn ends a body quietly where the sender broke off. Without its word, Werkzeug counts the bytes.
+            environ.pop("wsgi.input_terminated", None)
+        super().__init__(environ, *arguments, **keywords)
+        self._uploads: IO[bytes] | None = None
+
+    def _get_file_stream(self, *_: Any, **__: Any) -> IO[bytes]:
+        """All files share one nameless file. By default each takes up to 500 kB of memory, or else a descriptor."""
+        self._uploads = self._uploads or SpooledTemporaryFile(4 * limits.MEGABYTE)  # noqa: SIM115
+        return cast(IO[bytes], _Stretch(self._uploads))
+
+    def close(self) -> None:
+        super().close()
+        if self._uploads:
+            self._uploads.close()
+
+
+class Response(flask.Response):
+    def set_data(self, value: bytes | str) -> None:
+        super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)
+
+
+class _Stretch(io.RawIOBase):
+    """What is written at the end of a shared file, read back as a file of its own."""
+
+    def __init__(self, shared: IO[bytes]) -> None:
+        self._shared = shared
+        self._start = shared.seek(0, io.SEEK_END)
+        self._length = self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def write(self, block: Any) -> int:
+        self._shared.seek(self._start + self._length)
+        self._length += self._shared.write(block)
+        return len(block)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max(0, (0, self._position, self._length)[whence] + offset)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        space = memoryview(buffer).cast("B")
+        self._shared.seek(self._start + self._position)
+        block = self._shared.read(max(0, min(len(space), self._length - self._position)))
+        space[: len(block)] = block
+        self._position += len(block)
+        return len(block)

@@ -1,0 +1,67 @@
+"""How far a job has got, and waiting for it to finish."""
+
+import json
+import time
+
+from sqlalchemy import Connection, select
+
+from ...models.options import Options
+from .. import limits
+from ..schemas import UNFINISHED, JobSummary, Progress
+from .scope import Found, Scope, is_hex
+from .tables import Now, jobs, models
+from .workers import live_workers
+
+_RECHECK_SECONDS = 1
+_AT_WORK = {
+    "attribute": "Scoring the texts",
+    "verify": "Weighing the claims",
+    "rolling": "Reading along the text",
+    "evaluate": "Measuring accuracy",
+    "map": "Measuring distances",
+}
+
+
+def options_of(job: Found) -> Options:
+    return Options(**json.loads(job.options))
+
+
+def summarise(connection: Connection, job: Found) -> JobSummary:
+    derived = {
+        "options": options_of(job),
+        "stage": stage_of(connection, job),
+        "progress": Progress(done=job.done, total=job.total),
+        "error": None if job.status in UNFINISHED else job.error,
+    }
+    return JobSummary(**job._asdict() | derived)
+
+
+def stage_of(connection: Connection, job: Found) -> str | None:
+    if job.status not in UNFINISHED:
+        return None
+    states = live_workers(connection)
+    if "ready" not in states:
+        if "compiling" in states:
+            return "Waiting for the engine to compile, which happens once after installing and takes about a minute"
+        return "Waiting for a worker to start"
+    training = select(models.c.stage).where(models.c.key == job.model_key, models.c.lease_until > Now())
+    if stage := connection.scalar(training):
+        return stage
+    if job.status == "queued":
+        return "Waiting for a worker"
+    return "Drawing up the evidence" if job.parent_number else _AT_WORK[job.kind]
+
+
+def wait_for(scope: Scope, job_id: str, seconds: float) -> None:
+    """Returns when the job has finished or gone, or the time is up. Redis wakes it early; SQL has the last word."""
+    if seconds <= 0 or not is_hex(job_id):
+        return
+    deadline = time.monotonic() + min(seconds, limits.WAIT_SECONDS)
+    query = select(jobs.c.status).filter_by(id=job_id, workspace=scope.workspace)
+    with scope.broker.watching(job_id) as finished:
+        while finished and (left := deadline - time.monotonic()) > 0:
+            finished.clear()
+            with scope.database.reading() as connection:
+                if connection.scalar(query) not in UNFINISHED:
+                    return
+            finished.wait(min(left, _RECHECK_SECONDS))

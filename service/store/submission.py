@@ -1,0 +1,190 @@
+"""Takes in a job's texts a chunk at a time, and then accepts the job in one transaction."""
+
+import hashlib
+import json
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from sqlalchemy import Connection, func, insert, select, update
+
+from ...models.errors import InputError, LimitError
+from ...models.key import engine_version, model_key, text_hash
+from ...models.options import answers_each_text
+from ...models.texts import QuestionedText
+from .. import limits
+from ..errors import ConflictError, QueueFullError, UnavailableError
+from ..schemas import UNFINISHED, Question, to_json
+from .checks import check_text
+from .erasure import purge_job
+from .scope import Found, Scope
+from .tables import Now, chunks, jobs, questioned_texts
+
+# A chunk is a fraction of a second's work, which is the longest that a small job waits behind a batch.
+CHUNK_TEXTS = 400
+CHUNK_CHARACTERS = 800_000
+_EVIDENCE_COST = 40
+
+
+@cache
+def program_version() -> str:
+    return f"{version('quillprint')}+{engine_version()}"
+
+
+def check_queue(connection: Connection, workspace: str) -> None:
+    unfinished = select(func.count()).where(jobs.c.workspace == workspace, jobs.c.status.in_(UNFINISHED))
+    if connection.execute(unfinished).scalar_one() >= limits.UNFINISHED_JOBS:
+        raise QueueFullError(
+            f"The queue is at its limit of {limits.UNFINISHED_JOBS:,} unfinished jobs. "
+            "Wait, or send many texts as one job."
+        )
+
+
+class Submission:
+    def __init__(self, scope: Scope, question: Question, idempotency_key: str | None) -> None:
+        self._scope = scope
+        self._question = question
+        self._in_chunks = answers_each_text(question.kind, question)
+        self._key = None if idempotency_key is None else text_hash(f"submission {idempotency_key}")
+        self._fingerprint = hashlib.sha256(to_json(question, include=set(Question.model_fields)).encode())
+        self._id = uuid.uuid4().hex
+        self._number: int | None = None
+        self._title: str | None = None
+        self._texts = 0
+        self._rows: list[dict[str, Any]] = []
+        self._starts = [0]
+
+    def receive(self, texts: Iterable[QuestionedText]) -> str:
+        self._check_question()
+        job_id = None
+        try:
+            self._take(texts)
+            job_id = self._accept()
+            return job_id
+        finally:
+            if job_id != self._id and self._number is not None:
+                with suppress(UnavailableError):
+                    purge_job(self._scope.database, self._number)
+
+    def _check_question(self) -> None:
+        """Refuses before a long upload what `_accept` would refuse after it."""
+        question = self._question
+        if question.corpus is None and question.kind != "map":
+            raise InputError("Name the `corpus` of known texts that the job is to be answered from.")
+        if question.reference is not None and question.kind != "verify":
+            raise InputError("Only a verification takes a `reference` corpus.")
+        check_text(1, "", author=question.author, rival=question.against)
+        with self._scope.database.reading() as connection:
+            if not self._earlier(connection):
+                self._known(connection, lock=False)
+
+    def _take(self, texts: Iterable[QuestionedText]) -> None:
+        cost = _EVIDENCE_COST if self._question.explain else 1
+        characters = held = 0
+        for position, text in enumerate(texts):
+            check_text(position + 1, text.text, id=text.id, author=text.author)
+            characters += len(text.text) + len(text.unreadable or "")
+            if position == limits.JOB_TEXTS:
+                raise LimitError(f"The job is past the limit of {limits.JOB_TEXTS:,} texts. Send it in parts.")
+            if characters > limits.WHOLE_JOB_CHARACTERS and not self._in_chunks:
+                raise LimitError(
+                    f"Texts that are answered together are past the limit of {limits.WHOLE_JOB_CHARACTERS:,} "
+                    "characters. Send fewer."
+                )
+            if len(self._rows) * cost >= CHUNK_TEXTS or held * cost >= CHUNK_CHARACTERS:
+                with self._scope.database.writing() as connection:
+                    number = self._write(connection)
+                self._number, self._rows, held = number, [], 0
+                self._starts.append(position)
+                self._scope.database.give_way()
+            row = {
+                "id": text.id or str(position + 1),
+                "author": text.author,
+                "unreadable": text.unreadable,
+                "sha256": text_hash(text.text),
+            }
+            self._fingerprint.update(json.dumps(row).encode())
+            self._rows.append(row | {"position": position, "text": text.text})
+            self._title = self._title or row["id"]
+            self._texts += 1
+            held += len(text.text) + len(text.unreadable or "")
+        question = self._question
+        if not self._texts and not (question.corpus is not None and question.kind in ("evaluate", "map")):
+            raise InputError("The job has no questioned text. Give `text`, `texts`, files or JSONL rows.")
+
+    def _accept(self) -> str:
+        with self._scope.database.writing() as connection:
+            if self._key and not self._scope.database.is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(int(self._key[:15], 16))))
+            if earlier := self._earlier(connection):
+                if earlier.fingerprint != self._fingerprint.hexdigest():
+                    raise ConflictError("That Idempotency-Key was used for a different job. Send a new key.")
+                return earlier.id
+            known = self._known(connection, lock=True)
+            number = self._write(
+                connection,
+                **known,
+                status="queued",
+                started=None,
+                created=Now(),
+                title=self._title,
+                total=self._texts if self._in_chunks else 1,
+                idempotency_key=self._key,
+                fingerprint=self._fingerprint.hexdigest(),
+            )
+            starts = self._starts if self._in_chunks else [0]
+            is_heavy = self._question.kind in ("evaluate", "map")
+            turn = {"job_size": self._texts + is_heavy * CHUNK_TEXTS, "model_key": known.get("model_key")}
+            spans = zip(starts, [*starts[1:], self._texts], strict=True)
+            connection.execute(
+                insert(chunks), [turn | {"job_number": number, "start": start, "stop": stop} for start, stop in spans]
+            )
+        return self._id
+
+    def _earlier(self, connection: Connection) -> Found | None:
+        query = select(jobs.c["id", "fingerprint"]).filter_by(
+            workspace=self._scope.workspace, idempotency_key=self._key
+        )
+        return connection.execute(query).first() if self._key else None
+
+    def _known(self, connection: Connection, *, lock: bool) -> dict[str, Any]:
+        """The job's columns that fix its corpora as they now stand."""
+        check_queue(connection, self._scope.workspace)
+        question = self._question
+        columns: dict[str, Any] = {}
+        digests = {}
+        for role, name in (("corpus", question.corpus), ("reference", question.reference)):
+            if name is not None:
+                corpus = self._scope.find_corpus(connection, name, lock="keep" if lock else None)
+                if not corpus.texts:
+                    raise InputError(f'The corpus "{name}" is empty. Add known texts to it.')
+                columns |= {role: name, f"{role}_number": corpus.number, f"{role}_revision": corpus.revision}
+                digests[role] = corpus.digest
+                if role == "corpus" and corpus.author_count < 2 and question.kind in ("attribute", "rolling"):
+                    raise InputError(
+                        f'Attribution needs two authors or more, and "{name}" has one. Add another, or ask whether '
+                        "this one wrote the text with a verification (`verify`)."
+                    )
+        if lock and question.kind != "map":
+            columns["model_key"] = model_key(options=question, workspace=self._scope.workspace, **digests)
+        return columns
+
+    def _write(self, connection: Connection, **columns: Any) -> int:
+        """Stores the texts that are held, making the job's row if this is the first time."""
+        columns = {"status": "receiving", "started": Now(), "texts": self._texts} | columns
+        if self._number is None:
+            question = self._question
+            fixed = {"id": self._id, "workspace": self._scope.workspace, "kind": question.kind, "created": Now()}
+            fixed |= {"options": to_json(question.options), "version": program_version()}
+            number = connection.scalar(insert(jobs).values(fixed | columns).returning(jobs.c.number))
+        else:
+            receiving = update(jobs).filter_by(number=self._number, status="receiving")
+            number = connection.scalar(receiving.values(columns).returning(jobs.c.number))
+        if number is None:
+            raise UnavailableError("The upload stood still for too long and was dropped. Send it again.")
+        if self._rows:
+            connection.execute(insert(questioned_texts), [row | {"job_number": number} for row in self._rows])
+        return number

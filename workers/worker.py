@@ -1,0 +1,140 @@
+"""A worker process. It answers one chunk at a time, while a thread keeps its leases and recovers lost work.
+
+A Celery message only says that there is work. Which chunk comes next is decided in SQL, so a message that is lost,
+late or delivered twice does no harm.
+"""
+
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+import uuid
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ..models.errors import QuillprintError
+from ..service.broker import TASK, Broker
+from ..service.errors import UnavailableError
+from ..service.settings import Settings
+from ..service.store.database import Database
+from ..service.store.work import Assignment, NotWantedError, Work
+from ..service.store.workers import State
+from .model_cache import ModelsInMemory
+from .recovery import Recovery
+
+if TYPE_CHECKING:
+    from .answering import Answering
+
+log = logging.getLogger(__name__)
+
+_BEATS_IN_A_LEASE = 10
+
+
+class Worker:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._broker = Broker(settings)
+        name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
+        self._work = Work(Database.open(settings, durable=False), name, settings.lease_seconds)
+        self._memory = ModelsInMemory(settings.model_memory_mb * 2**20)
+        self._recovery = Recovery(self._work, self._broker, self._memory)
+        self._state: State = "starting"
+        self._assignment: Assignment | None = None
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        """Ends the process on SIGTERM or SIGINT, handing back the chunk in hand."""
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._stopping.set())
+        threading.Thread(target=self._keep_leases, daemon=True).start()
+        answering = self._start_engine()
+        threading.Thread(target=self._recovery.run, daemon=True).start()
+
+        app = self._broker.celery
+        app.set_current()
+        app.conf.update(worker_enable_remote_control=False, worker_prefetch_multiplier=0)
+
+        @app.task(name=TASK, shared=False, lazy=False)
+        def work(job_id: str) -> None:
+            with suppress(UnavailableError):  # The recovery loop calls again.
+                self._take_a_chunk(answering)
+
+        app.WorkController(
+            hostname=self._work.worker,
+            pool="solo",
+            concurrency=1,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+    def _start_engine(self) -> "Answering":
+        """The engine is slow to import, so it comes after the worker has made itself known."""
+        from ..models import engine
+        from .answering import Answering
+
+        if not engine.is_compiled():
+            log.info("compiling the engine, which happens once after installing")
+            self._enter("compiling")
+        engine.warm_up()
+        self._enter("ready")
+        log.info("ready")
+        return Answering(self._work, self._broker, self._memory, self._settings.model_ttl_seconds)
+
+    def _enter(self, state: State) -> None:
+        self._state = state
+        with suppress(UnavailableError):
+            self._work.renew(state, None)
+
+    def _take_a_chunk(self, answering: "Answering") -> None:
+        if self._stopping.is_set() or not (assignment := self._work.claim()):
+            return
+        self._assignment = assignment
+        try:
+            self._recovery.call_if_work_waits()
+            if self._answer(answering, assignment):
+                self._broker.announce_finished(assignment.job.id)
+                log.info("job %s: finished", assignment.job.id)
+        except (NotWantedError, UnavailableError):
+            self._hand_back()
+        finally:
+            self._assignment = None
+        self._recovery.call_if_work_waits()
+
+    def _answer(self, answering: "Answering", assignment: Assignment) -> bool:
+        """Returns whether the job has now ended."""
+        try:
+            return self._work.save(assignment, answering.answers(assignment))
+        except (NotWantedError, UnavailableError):
+            raise
+        except QuillprintError as error:
+            self._work.fail(assignment, str(error))
+            has_ended = True
+        except Exception as error:
+            log.exception("job %s: attempt %d failed", assignment.job.id, assignment.chunk.attempts)
+            has_ended = self._work.retry(assignment, f"the engine failed with {type(error).__name__}")
+        self._hand_back()
+        return has_ended
+
+    def _hand_back(self) -> None:
+        """Waits for the database, since a lease left to run out would count its outage against the job."""
+        while True:
+            with suppress(UnavailableError):
+                return self._work.hand_back()
+            time.sleep(1)
+
+    def _keep_leases(self) -> None:
+        try:
+            while not self._stopping.is_set():
+                with suppress(UnavailableError):
+                    self._work.renew(self._state, self._assignment)
+                self._stopping.wait(self._settings.lease_seconds / _BEATS_IN_A_LEASE)
+            with suppress(UnavailableError):
+                self._work.resign()
+        except Exception:
+            log.exception("cannot keep its leases")
+        finally:
+            # Not by Celery's shutdown, which would wait for a long training to end.
+            os._exit(0 if self._stopping.is_set() else 1)
