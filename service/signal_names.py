@@ -4,8 +4,17 @@ _NAMES = {
     "linear": "Words and characters",
     "style": "Style alone",
     "perplexity": "Character trigrams",
+    "long_ngrams": "Longer character runs",
     "synonyms": "Synonym choice",
     "meta": "Meta features",
+    "delta": "Cosine Delta",
+    "prior": "Number of known texts",
+    "stylistic": "Stylistic modality",
+    "lexical": "Lexical modality",
+    "perplexity_modality": "Perplexity modality",
+    "syntactic": "Syntactic modality",
+    "flf": "First-level features",
+    "msmf": "Modality meta features",
 }
 
 

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, Response
 
-from ...models.results import Evaluation, Map
 from ..access import current_workspace
 from ..errors import ConflictError
 from ..plots import ImageFormat, draw
@@ -36,7 +35,7 @@ def report(job_id: str, position: int) -> Response:
         caveats += [f"This report has no evidence. {explanation.error}"] if explanation.error else []
     if job.progress.total > 1:
         caveats.append(f"This text is one of {job.texts:,} that were asked about in one batch.")
-    texts = [] if isinstance(answer, Evaluation | Map) else [text_of(job, position)]
+    texts = [text_of(job, position)]
     provenance = workspace.jobs.provenance(job_id, position)
     return _report_file(job, render_report(_question(job), [answer], texts, provenance, caveats=caveats))
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 from werkzeug import Response
 
-from ...models.results import Answer, Evaluation, Map, Result, Verification
+from ...models.options import answers_each_text
+from ...models.results import Answer, Result, Verification
+from ...models.texts import joined
 from ..access import current_workspace
 from ..schemas import Explanation, JobSummary
 from .rendering import address, page, this_page
@@ -37,17 +39,16 @@ def show(job_id: str, position: int) -> Response:
 
 @blueprint.get("/texts/<int(max=999999999):position>")
 def text(job_id: str, position: int) -> Response:
-    jobs = current_workspace().jobs
-    job = jobs.summary(job_id)
-    whole = text_of(job, position)
-    start, end = _offset("start", 0, len(whole)), _offset("end", len(whole), len(whole))
+    job = current_workspace().jobs.summary(job_id)
     answer = current_workspace().results.get(job_id, position)
+    whole = text_of(job, position) or abort(404, "This result has no text.")
+    start, end = _offset("start", 0, len(whole)), _offset("end", len(whole), len(whole))
     return page("questioned_text.html", job=job, position=position, answer=answer, text=whole, start=start, end=end)
 
 
 def result_page(job: JobSummary, position: int) -> Response:
     answer = current_workspace().results.get(job.id, position)
-    wording = "" if isinstance(answer, Evaluation | Map) else text_of(job, position)
+    wording = text_of(job, position)
     return page(
         "result.html",
         job=job,
@@ -63,8 +64,13 @@ def result_page(job: JobSummary, position: int) -> Response:
 
 
 def text_of(job: JobSummary, position: int) -> str:
-    """The text in which a result's offsets count."""
-    return current_workspace().jobs.text(job.id, position).text
+    """The text in which a result's offsets count. An evaluation and a map are about no one text."""
+    if job.kind in ("evaluate", "map"):
+        return ""
+    jobs = current_workspace().jobs
+    if answers_each_text(job.kind, job.options):
+        return jobs.text(job.id, position).text
+    return joined(jobs.texts(job.id)).text
 
 
 def explanation_of(job: JobSummary, position: int, answer: Answer, wait: float) -> Explanation | None:

@@ -34,6 +34,7 @@ _FALLBACK_FONTS = (
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # A label with two dollar signs is not a formula.
     "text.usetex": False,
+    "text.hinting": "no_hinting",  # So that a label is as wide in the file as it was measured to be.
     "svg.fonttype": "none",  # Text stays text, in any script that the reader has a font for.
     "svg.hashsalt": "quillprint",  # The same answer gives the same file.
     "font.size": 9,

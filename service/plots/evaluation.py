@@ -30,10 +30,9 @@ def confusion(figure: Figure, evaluation: Evaluation) -> None:
     row_totals: Counter[int] = Counter()
     for cell in evaluation.confusions:
         row, column = (place.get(name, len(authors)) for name in (cell.author, cell.taken_for))
-        if row == column == len(authors) < len(names):
-            continue  # This cell would mix right answers with wrong ones.
-        counts[row, column, cell.author == cell.taken_for] += cell.count
         row_totals[row] += cell.count
+        if not row == column == len(authors) < len(names):  # That cell would mix right answers with wrong ones.
+            counts[row, column, cell.author == cell.taken_for] += cell.count
     rows = names + ["an outsider"] * (len(names) in row_totals)
     columns = names + ["nobody named"] * any(column == len(names) for _, column, _ in counts)
 

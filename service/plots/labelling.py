@@ -39,7 +39,7 @@ def place_labels(
     for text, x, y, bold in sorted(labels, key=lambda each: (not each[3], -crowding(each[1], each[2]))):
         note = axes.annotate(text, (x, y), (0, 0), textcoords="offset points", size=font_size, va="center")
         note.set_fontweight("bold" if bold else "normal")
-        size = np.array([note.get_window_extent().width * scale + 3, font_size * 1.25])
+        size = np.array([note.get_window_extent().width * scale + 5, font_size * 1.25])
         centre = axes.transData.transform((x, y)) * scale
         leftwards = _OFFSETS[:, 0] < -1e-6
         low = centre + _OFFSETS - np.column_stack([leftwards * size[0], np.full(len(_OFFSETS), size[1] / 2)])
@@ -51,4 +51,4 @@ def place_labels(
         note.set(position=tuple(_OFFSETS[best]), horizontalalignment="right" if leftwards[best] else "left")
         if best >= len(_ANGLES):
             end = axes.transData.inverted().transform((centre + _OFFSETS[best]) / scale)
-            axes.plot([x, end[0]], [y, end[1]], color=MUTED, lw=0.4, alpha=0.6, zorder=1, scalex=False, scaley=False)
+            axes.plot([x, end[0]], [y, end[1]], color=MUTED, lw=0.45, alpha=0.7, zorder=1, scalex=False, scaley=False)

@@ -21,6 +21,7 @@ _UNLABELLED = Mark(MUTED, "o")
 _ROW_INCHES = 0.17
 _WIDTH = 10
 _MOST_LABELS = 110
+_PLAIN_FROM_LEGEND = 7
 _MOST_IN_LEGEND = 56
 _LEGEND_COLUMNS = 5
 _FILE_ENDING = re.compile(r"(?<=.)\.(txt|md|html?|xml|docx|odt|rtf|pdf|epub|eml)$", re.IGNORECASE)
@@ -58,11 +59,14 @@ def _print_settings(figure: Figure, chart: Map) -> None:
     figure.suptitle(label(chart.settings, 150), x=0.01, ha="left", fontsize=8.5, color=MUTED)
 
 
-def _name(point: Point) -> str:
-    """The label, without the file's ending, and with the author where it does not name one."""
+def _name(point: Point, *, with_author: bool = True) -> str:
+    """The label without the file's ending."""
     name = _FILE_ENDING.sub("", point.label)
-    if point.author and not point.questioned and point.author not in name:
-        name = f"{point.author}: {name}"
+    if point.author and not point.questioned:
+        if not with_author:
+            name = name.removeprefix(f"{point.author}/")
+        elif point.author not in name:
+            name = f"{point.author}: {name}"
     return label(name, 44)
 
 
@@ -124,7 +128,10 @@ def _draw_plane(figure: FigureBase, chart: Map) -> None:
     axes.margins(0.1)
     axes.spines[:].set(visible=True, color=RULE)
 
-    named = [(_name(p), p.x, p.y, mark == _QUESTIONED) for p, mark in zip(chart.points, marks, strict=True)]
+    named = [
+        (_name(point, with_author=len(legend) > _PLAIN_FROM_LEGEND), point.x, point.y, mark == _QUESTIONED)
+        for point, mark in zip(chart.points, marks, strict=True)
+    ]
     if len(named) > _MOST_LABELS:  # Name the questioned texts, and each author once.
         named = [each for each in named if each[3]] + [
             (label(name, 24), points[0].x, points[0].y, False)

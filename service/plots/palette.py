@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 BLUE, ORANGE = "#0072b2", "#e69f00"
-INK, MUTED, RULE, PAPER = "#22201c", "#625d55", "#ddd8ce", "#fffffe"
+INK, MUTED, RULE, PAPER = "#22201c", "#625d55", "#ddd8ce", "#ffffff"
 THEMED = {INK: "--ink", MUTED: "--muted", RULE: "--rule", PAPER: "--card", BLUE: "--author-mark"}
 """The style sheet's variable for each colour that changes in the dark."""
 

@@ -14,7 +14,7 @@ def share(value: float | None) -> str:
     """A measured proportion, which is 0% or 100% only if it really is."""
     if value is None:
         return NO_VALUE
-    if 0 < value < 0.005 or 0.995 <= value < 1:
+    if 0 < value < 0.01 or 0.99 < value < 1:
         return f"{min(max(value, 0.001), 0.999):.1%}"
     return f"{value:.0%}"
 

@@ -1,8 +1,9 @@
 """Cuts a questioned text into the pieces that a page shades."""
 
-import heapq
 import math
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from ...models.results.evidence import Shade
 SHOWN_CHARACTERS = 30_000
 """How much of a text is shown at once: about 5,000 words."""
 _LEVELS = 3
+_SENTENCE_END = re.compile(r"[.!?؟।][\"'”’»)]?\s+|[。！？]|\n\r?\n")
 
 
 class Piece(NamedTuple):
@@ -45,9 +47,15 @@ def pieces(text: str, shades: Sequence[Shade], left_out: Sequence[LeftOut], star
             yield Piece(wording, left_out=cover is not None)
 
 
-def strongest(shades: Sequence[Shade], count: int = 5) -> list[Shade]:
-    """The passages that lean furthest, either way."""
-    return heapq.nlargest(count, shades, key=lambda shade: abs(shade.lean))
+def strongest(text: str, shades: Sequence[Shade]) -> list[tuple[str, float]]:
+    """The sentences that lean furthest towards the author, then those towards the rival, each with its lean."""
+    starts = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]
+    leans: defaultdict[int, float] = defaultdict(float)
+    for shade in shades:
+        leans[bisect_right(starts, (shade.start + shade.end) // 2, hi=len(starts) - 1) - 1] += shade.lean
+    ranked = sorted(leans, key=leans.__getitem__)
+    chosen = [n for n in ranked[::-1][:3] if leans[n] > 0] + [n for n in ranked[:2] if leans[n] < 0]
+    return [(text[starts[n] : starts[n + 1]].strip(), leans[n]) for n in chosen]
 
 
 def with_habit_marked(line: str, wording: str) -> Markup:

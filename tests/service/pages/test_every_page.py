@@ -1,0 +1,94 @@
+"""Every page, for every reader, with names and texts that look like markup."""
+
+import uuid
+from urllib.parse import quote
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.system
+
+MARKUP = '"><script>alert(1)</script><img src=x onerror=alert(2)>'
+ARABIC = "كان البحر هادئا في ذلك الصباح، وعادت القوارب إلى الميناء قبل الشروق."
+LOOKS = {"light": ("light", 1280), "dark on a phone": ("dark", 360)}
+
+
+@pytest.fixture(scope="module")
+def addresses(server, demo_texts, questioned, class_job):
+    texts = [
+        text | {"author": text["author"].replace("Tom Barrow", MARKUP), "id": MARKUP + text["id"]}
+        for text in demo_texts
+    ]
+    corpus = server.add_corpus(texts, f"<script>{uuid.uuid4().hex}")
+    one = [{"id": MARKUP, "text": f"{questioned['The town clock']} {MARKUP}"}]
+    jobs = [
+        server.submit(corpus=corpus, **job)
+        for job in (
+            {"texts": one},
+            {"text": questioned["An unsigned letter"]},
+            {"text": ""},
+            {"texts": [*one, {"text": ""}, {"text": "Four words only here."}]},
+            {"kind": "verify", "texts": one, "author": MARKUP},
+            {"kind": "verify", "texts": one, "author": f"not {MARKUP}"},
+            {"kind": "rolling", "text": questioned["The summer fair"]},
+            {"kind": "map", "texts": one},
+            {"kind": "evaluate"},
+        )
+    ]
+    key = server.http.get(f"/api/v1/corpora/{corpus}/texts").json()["texts"][0]["key"]
+    pages = ["/", "/corpora", f"/corpora/{quote(corpus)}", f"/corpora/{quote(corpus)}/texts/{key}", "/jobs", "/nowhere"]
+    return [*pages, f"/jobs/{jobs[0]}/texts/0", *(f"/jobs/{server.finished(job)['id']}" for job in [*jobs, class_job])]
+
+
+def faults_of(page, address):
+    page.goto(address)
+    expect(page.locator("#evidence[data-poll]")).to_have_count(0)
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+    violations = Axe().run(page).response["violations"]
+    faults = [
+        (fault["id"], fault["nodes"][0]["html"]) for fault in violations if fault["impact"] in ("serious", "critical")
+    ]
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        faults.append("wider than the screen")
+    if page.locator("body script, main img").count():
+        faults.append("a name became markup")
+    return faults
+
+
+@pytest.fixture(params=LOOKS)
+def reader(request, page):
+    scheme, width = LOOKS[request.param]
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    return page
+
+
+def test_pages_are_accessible_fit_the_screen_and_keep_names_as_text(reader, addresses):
+    assert {address: faults for address in addresses if (faults := faults_of(reader, address))} == {}
+
+
+def test_so_are_the_empty_waiting_and_login_pages(reader, start_site):
+    site = start_site(require_token=True)
+    assert faults_of(reader, site.url) == []
+    reader.get_by_label("Token").fill(site.add_token())
+    reader.get_by_role("button", name="Log in").click()
+    reader.wait_for_url(f"{site.url}/")
+    for path in ("/corpora", "/jobs", "/"):
+        assert faults_of(reader, site.url + path) == []
+    reader.get_by_role("button", name="Try the demo").click()
+    reader.wait_for_url("**/jobs/*")
+    assert faults_of(reader, reader.url) == []
+
+
+def test_right_to_left_text_runs_from_the_right(page, server, corpus):
+    page.goto(f"/jobs/{server.finished(server.submit(corpus=corpus, text=ARABIC))['id']}/texts/0")
+    gaps = page.locator(".text").evaluate(
+        """text => {
+            const firstLetter = new Range();
+            firstLetter.setStart(text.firstChild, 0);
+            firstLetter.setEnd(text.firstChild, 1);
+            return text.getBoundingClientRect().right - firstLetter.getBoundingClientRect().right;
+        }"""
+    )
+    assert abs(gaps) < 2

@@ -1,0 +1,142 @@
+"""What people do in a browser, against the real stack."""
+
+import re
+import uuid
+
+import pypdfium2
+import pytest
+from playwright.sync_api import expect
+from quillprint.service.pages.asking import DEMO
+
+pytestmark = pytest.mark.system
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def drop(page, zone, *paths):
+    """As from a file manager: unlike an event made by a script, this can carry folders."""
+    zone.scroll_into_view_if_needed()
+    box = zone.bounding_box()
+    dragged = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": box["x"] + 20, "y": box["y"] + 20, "data": dragged})
+
+
+def tab_to(page, element):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if element.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"The Tab key does not reach {element}.")
+
+
+def test_one_click_leads_to_an_answer_with_evidence_and_a_report_that_prints(page, tmp_path):
+    page.goto("/")
+    press(page, "Try the demo")
+    expect(page.locator("h1")).to_contain_text("Adelaide Wren")
+    expect(page.locator(".habits .wording", has_text="upon").first).to_be_visible()
+    page.get_by_label("Compare with another candidate").select_option("Tom Barrow")
+    press(page, "Compare")
+    expect(page.locator("#evidence h2")).to_have_text("The evidence: Adelaide Wren against Tom Barrow")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the report").click()
+    download.value.save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    with pypdfium2.PdfDocument(page.pdf(format="A4")) as printed:
+        sheets = [sheet.get_textpage().get_text_bounded() for sheet in printed]
+    assert "Adelaide Wren" in sheets[0]
+    assert "Machine-written text" in "".join(sheets)
+    assert all(len(sheet) > 100 for sheet in sheets)
+
+
+def test_dropped_folders_show_their_authors_and_survive_a_mistake(page):
+    page.goto("/")
+    drop(page, page.locator("[data-files=known]"), *sorted((DEMO / "known").iterdir()))
+    expect(page.locator("[data-author]")).to_have_count(4)
+    expect(page.locator("[data-author='Tom Barrow']")).to_contain_text("5 texts")
+    press(page, "Analyse")
+    expect(page.get_by_role("alert")).to_contain_text("Paste the questioned text")
+    expect(page.get_by_role("alert")).to_be_focused()
+
+    page.locator("[name=questioned][multiple]").set_input_files(DEMO / "questioned" / "The town clock.txt")
+    press(page, "Analyse")
+    expect(page.locator("h1")).to_contain_text("Tom Barrow")
+
+
+def test_a_corpus_is_made_from_a_chosen_folder_and_evaluated(page):
+    page.goto("/corpora")
+    page.get_by_label("Name", exact=True).fill(uuid.uuid4().hex)
+    page.get_by_label("Choose a folder").set_input_files(DEMO / "known")
+    press(page, "Make the corpus")
+    expect(page.get_by_role("status")).to_contain_text("Added 20 texts.")
+    press(page, "How reliable is this corpus?")
+    for figure in ("confusion", "calibration", "lengths", "signals", "tippett"):
+        expect(page.locator(f".{figure} svg")).to_be_visible()
+
+
+def test_two_files_of_one_name_are_both_kept(page):
+    page.goto("/")
+    for author in ("Tom Barrow", "Felix Okoro", "Tom Barrow"):
+        drop(page, page.locator("[data-files=questioned]"), DEMO / "known" / author / "The storm.txt")
+        expect(page.locator("[data-files=questioned] .chosen-files")).not_to_be_empty()
+    expect(page.locator("[data-files=questioned] .chosen-files")).to_have_text("The storm.txt, The storm (2).txt")
+
+
+def test_a_claim_is_verified_by_keyboard_alone(page, corpus, questioned):
+    page.goto(f"/?corpus={corpus}")
+    expect(page.get_by_label("Claimed author")).to_be_hidden()
+    tab_to(page, page.get_by_role("radio", name="Who wrote this?"))
+    page.keyboard.press("ArrowRight")
+    tab_to(page, page.get_by_label("Paste a text"))
+    page.keyboard.insert_text(questioned["The town clock"])
+    tab_to(page, page.get_by_label("Claimed author"))
+    expect(page.locator("datalist option")).to_have_count(4)
+    page.keyboard.insert_text("Tom Barrow")
+    tab_to(page, page.get_by_role("button", name="Analyse"))
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("as likely if Tom Barrow wrote the text")
+
+
+def test_a_class_is_sorted_filtered_and_opened(page, class_job):
+    page.goto(f"/jobs/{class_job}")
+    names = page.locator(".results tbody th a")
+    page.get_by_role("combobox", name="Order").select_option("id")
+    page.get_by_role("combobox", name="Author").select_option("Tom Barrow")
+    press(page, "Show")
+    expect(names).to_have_text(["bought", "honest"])
+    page.get_by_role("link", name=re.compile("^Supported")).click()
+    expect(names).to_have_text(["honest"])
+    names.click()
+    expect(page.get_by_role("heading", name="The two propositions")).to_be_visible()
+
+
+def test_the_band_leads_to_its_passage(page):
+    page.goto("/")
+    press(page, "find a change of hand")
+    page.locator(".band").get_by_role("link", name="Tom Barrow").click()
+    expect(page.locator(".passage:target")).to_be_in_viewport()
+    expect(page.locator(".passage:target")).to_contain_text("I've still got the vest.")
+
+
+def test_an_open_page_follows_its_job_through_a_restart(page, idle_site):
+    page.goto(idle_site.url)
+    press(page, "Try the demo")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    idle_site.kill()
+    idle_site.start()
+    idle_site.wait_until_ready().http.post(f"/api/v1/jobs/{page.url.rpartition('/')[2]}/cancel").raise_for_status()
+    expect(page.locator("h1")).to_have_text("This job was cancelled.")
+
+
+def test_a_token_opens_the_pages_until_logging_out(page, start_site):
+    site = start_site(require_token=True)
+    page.goto(f"{site.url}/corpora")
+    page.get_by_label("Token").fill(site.add_token())
+    press(page, "Log in")
+    expect(page.locator("h1")).to_have_text("Corpora")
+    press(page, "Log out")
+    expect(page.locator("h1")).to_have_text("Log in")

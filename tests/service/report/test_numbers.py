@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from quillprint.service.report import numbers
+
+
+@settings(derandomize=True)
+@given(st.floats(0, 1))
+def test_a_probability_is_never_shown_as_certain(value):
+    assert numbers.probability(value) not in ("0%", "100%")
+
+
+@settings(derandomize=True)
+@given(st.floats(0, 1, exclude_min=True, exclude_max=True))
+def test_a_share_is_not_rounded_to_all_or_nothing(value):
+    assert 0 < float(numbers.share(value).removesuffix("%")) < 100
+
+
+@pytest.mark.parametrize(
+    ("log10_ratio", "shown"), [(2.08, "120"), (-1.544, "1/35"), (0, "1"), (-0.001, "1"), (0.4, "2.5"), (4, "10,000")]
+)
+def test_a_ratio_has_two_significant_digits(log10_ratio, shown):
+    assert numbers.ratio(log10_ratio) == shown
+
+
+@pytest.mark.parametrize(("value", "shown"), [(1.234, "+1.23"), (-1.234, "−1.23"), (-0.001, "0.00")])
+def test_a_lean_shows_its_sign(value, shown):
+    assert numbers.signed(value) == shown

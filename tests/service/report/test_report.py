@@ -1,0 +1,108 @@
+import hashlib
+from importlib.metadata import version
+
+import pytest
+import sample_answers as samples
+from lxml import html
+from quillprint.models.results import Result
+from quillprint.models.texts import KnownText, QuestionedText
+from quillprint.service.report import provenance_of, render_report
+from quillprint.service.schemas import Question
+
+SCRIPT = '"><script>x</script>'
+KNOWN = [KnownText("Wren", "Upon the wall.", "Harbour.txt"), KnownText("Barrow", "I reckon.", "Market.txt")]
+
+
+def report(answers, known=KNOWN, reference=(), text=samples.TEXT, **question):
+    questioned = [QuestionedText(getattr(answer, "id", "Letter.txt"), text) for answer in answers]
+    provenance = provenance_of(known, questioned, reference)
+    return html.fromstring(render_report(Question(**question), answers, [text] * len(answers), provenance).encode())
+
+
+def wording(element):
+    return " ".join(element.find(".//main").text_content().split())
+
+
+@pytest.mark.parametrize("kind", samples.OF_EACH_KIND)
+def test_a_report_needs_nothing_outside_itself(kind):
+    page = report([samples.OF_EACH_KIND[kind]()], kind=kind)
+    links = [link for *_, link, _ in page.iterlinks() if not link.startswith("data:")]
+    assert all(link.startswith("#") and page.xpath("//*[@id=$id]", id=link[1:]) for link in links)
+    assert not page.xpath("//script | //form")
+
+
+@pytest.mark.parametrize("kind", samples.OF_EACH_KIND)
+def test_names_and_texts_stay_text(kind):
+    answer = samples.OF_EACH_KIND[kind](SCRIPT, SCRIPT + "2")
+    page = report([answer], [KnownText(SCRIPT, "Text.", SCRIPT)], text=SCRIPT * 5, kind=kind, corpus=SCRIPT)
+    assert not page.xpath("//script")
+    assert SCRIPT in wording(page)
+
+
+def test_it_states_the_question_hashes_version_options_error_rates_and_limits():
+    said = wording(report([samples.result()], mask_content=True, method="delta", mfw=150))
+    for text in (samples.TEXT, *(known.text for known in KNOWN)):
+        assert hashlib.sha256(text.encode()).hexdigest() in said
+    for expected in (
+        *("who wrote this?", f"quillprint {version('quillprint')}", "Burrows's Delta", "150", "Masked"),
+        *("10 to 40 words", "in 57 trials", "3 of 41", "7 of 29"),
+        *("Genre", "Editing", "Imitation", "Machine-written"),
+    ):
+        assert expected in said
+
+
+def test_none_of_these_takes_its_place_in_the_ranking_unless_the_set_is_closed():
+    def ranking(answer, **options):
+        return [name.text_content() for name in report([answer], **options).find_class("ranking")[0].iter("bdi")]
+
+    assert ranking(samples.result()) == ["Wren", "None of these", "Barrow"]
+    assert ranking(samples.result(probability=0.2)) == ["None of these", "Wren", "Barrow"]
+    assert ranking(samples.result(probability=1), closed_set=True) == ["Wren", "Barrow"]
+
+
+def test_a_signal_that_disagrees_is_marked():
+    assert [cell.text_content() for cell in report([samples.result()]).find_class("differs")] == ["Barrow"]
+
+
+def test_the_shades_and_what_was_left_out_fall_on_their_words():
+    (text,) = report([samples.result()]).find_class("shaded")
+    assert text.text_content() == samples.TEXT
+    assert [(part.get("class"), part.text) for part in text] == [
+        ("for-3", "upon"),
+        ("against-1", "reckon"),
+        ("left-out", "All rights reserved."),
+    ]
+
+
+def test_evidence_that_carries_no_weight_is_not_offered_as_grounds():
+    assert "commence" in wording(report([samples.result()]))
+    assert "commence" not in wording(report([samples.result(evidence=samples.evidence(synonym_lean=0.001))]))
+
+
+def test_a_verification_states_both_propositions_and_names_no_reference_writer():
+    reference = [KnownText("Secret Writer", "Some text.", "Secret Writer/1.txt")]
+    said = wording(report([samples.verification()], reference=reference, kind="verify"))
+    assert "Wren wrote the text." in said
+    assert "Someone else from the reference population wrote it." in said
+    assert "Secret" not in said
+
+
+def test_a_class_has_the_most_doubtful_first_and_the_flags_due_to_chance():
+    ratios = [2, -0.5, -2, 1.5] + [3] * 21
+    page = report(
+        [samples.verification(log10_lr=ratio, id=f"essay {n}") for n, ratio in enumerate(ratios)], kind="verify"
+    )
+    first = [row.findtext(".//bdi") for row in page.find_class("results")[0].find("tbody")[:4]]
+    assert first == ["essay 2", "essay 1", "essay 3", "essay 0"]
+    assert "1 of 25 texts came out doubtful." in wording(page)
+    assert "about 1.0 would be expected" in wording(page)
+
+
+def test_an_unusable_text_gets_its_reason_and_no_ranking():
+    page = report([Result(id="scan.pdf", verdict="unusable", notes=["It is a scan."])], text="")
+    assert "It is a scan." in wording(page)
+    assert not page.find_class("ranking")
+
+
+def test_a_lone_surrogate_does_not_stop_it_being_saved():
+    assert "wall?" in wording(report([samples.result(evidence=None, left_out=[], id="wall\ud800")]))
