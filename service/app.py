@@ -20,7 +20,7 @@ def create_app(settings: Settings) -> APIFlask:
         version=version("quillprint"),
         spec_path="/api/openapi.json",
         docs_path=None,
-        static_folder=None,
+        static_folder=None,  # type: ignore[arg-type]
     )
     app.request_class = messages.Request
     app.response_class = messages.Response

@@ -1,8 +1,9 @@
 """The API's requests and responses. They import no web framework or database, so the client shares them."""
 
 import json
+from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
@@ -16,10 +17,22 @@ Sort = Literal["input", "doubt", "probability", "author", "id"]
 """`probability` puts the highest leading probability (or likelihood ratio) first, and `doubt` the lowest."""
 FIRST_RESULTS = 100
 
+Model = TypeVar("Model", bound=BaseModel)
+
 
 def to_json(record: BaseModel, **choice: Any) -> str:
-    """JSON in ASCII. Unlike pydantic's own, it can hold a lone surrogate."""
+    """JSON in ASCII. Pydantic's own is four times as fast, but refuses a lone surrogate or, in a key, replaces it."""
+    with suppress(ValueError):
+        if "\\ufffd" not in (written := record.model_dump_json(ensure_ascii=True, **choice)):
+            return written
     return json.dumps(record.model_dump(**choice), separators=(",", ":"), default=datetime.isoformat)
+
+
+def from_json(model: type[Model], written: str | bytes) -> Model:
+    """Reads what `to_json` wrote."""
+    with suppress(ValueError):
+        return model.model_validate_json(written)
+    return model.model_validate(json.loads(written))
 
 
 class Request(BaseModel):

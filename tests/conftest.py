@@ -1,7 +1,7 @@
 """`--system`, and the fixtures that start real servers."""
 
 import pytest
-from stack import PostgreSQL, Server, Stack
+from stack import PostgreSQL, Redis, Server, Stack
 
 
 def pytest_addoption(parser):
@@ -42,3 +42,15 @@ def start_server(stack):
 @pytest.fixture(scope="session")
 def postgresql(session_stack):
     return session_stack.start(PostgreSQL).wait_until_ready()
+
+
+@pytest.fixture(scope="session")
+def idle_redis(session_stack):
+    """A Redis that no worker listens to."""
+    return session_stack.start(Redis).wait_until_ready()
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.system)])
+def new_database_url(request):
+    """Makes an empty database of each kind, and returns the setting that names it."""
+    return request.getfixturevalue("postgresql").new_database if request.param == "postgresql" else lambda: None

@@ -4,20 +4,18 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 from flask import request
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from werkzeug.exceptions import BadRequest, UnsupportedMediaType
 
 from ...models.errors import InputError, LimitError
 from .. import limits
 from ..problems import describe_faults
 from ..readers import Columns, Upload
-from ..schemas import UploadFields
+from ..schemas import Model, UploadFields
 from .openapi import JSONL
-
-Model = TypeVar("Model", bound=BaseModel)
 
 _FORMS: dict[str, Literal["json", "jsonl", "files"]] = {
     "application/json": "json",

@@ -68,7 +68,7 @@ def texts_body(whole: type[BaseModel], row: type[BaseModel], *forms: type[BaseMo
     return {"required": True, "content": content}
 
 
-def complete_spec(spec: dict[str, Any]) -> dict[str, Any]:
+def complete_spec(spec: Any) -> dict[str, Any]:
     problem = {"application/problem+json": {"schema": reference(Problem)}}
     for path in spec["paths"].values():
         for operation in path.values():

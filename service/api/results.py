@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from apiflask import APIBlueprint
 from flask import Response, request
@@ -15,15 +16,13 @@ from .openapi import JSONL, replies
 blueprint = APIBlueprint("api_results", __name__, tag="Results")
 
 _MEDIA_TYPES = {"jsonl": JSONL, "csv": "text/csv"}
+_DOWNLOAD: Any = {200: {"description": "A result a line.", "content": {kind: {} for kind in _MEDIA_TYPES.values()}}}
 _LINES_AT_ONCE = 100
 
 
 @blueprint.get("/jobs/<job_id>/results")
 @blueprint.input(ResultDownload, location="query", arg_name="query")
-@blueprint.doc(
-    operation_id="download_results",
-    responses={200: {"description": "A result a line.", "content": {kind: {} for kind in _MEDIA_TYPES.values()}}},
-)
+@blueprint.doc(operation_id="download_results", responses=_DOWNLOAD)
 def download_results(job_id: str, query: ResultDownload) -> Response:
     """Download all results
 

@@ -61,5 +61,5 @@ def _copy(source: Connection, target: Connection) -> None:
     for table in _TABLES:
         # By number, so that a job comes after its parent.
         rows = source.execute(select(table).order_by(*table.primary_key).execution_options(yield_per=100))
-        for some in rows.mappings().partitions():
-            target.execute(insert(table), list(some))
+        for some in rows.partitions():
+            target.execute(insert(table), [row._asdict() for row in some])

@@ -115,7 +115,7 @@ class Corpora(Scope):
 
 def texts_at(connection: Connection, corpus_number: int | None, revision: int | None) -> list[KnownText]:
     """A corpus as it stood at a revision, less what has been erased since."""
-    query = select(known_texts.c["author", "text", "id", "work"]).where(_at(corpus_number, revision))
+    query = select(*known_texts.c["author", "text", "id", "work"]).where(_at(corpus_number, revision))
     return sorted((KnownText(*row) for row in connection.execute(query)), key=lambda known: (known.author, known.id))
 
 
@@ -164,7 +164,7 @@ def _write_rows(texts: Iterable[KnownText], waiting: IO[bytes]) -> Counter[str]:
 
 def _new_rows(connection: Connection, corpus: Found, waiting: IO[bytes]) -> Iterator[list[dict[str, Any]]]:
     """Repeats within one request stay if their ids differ, as they do for the command line; a concern names them."""
-    query = select(known_texts.c["author", "sha256"]).where(known_texts.c.corpus_number == corpus.number)
+    query = select(*known_texts.c["author", "sha256"]).where(known_texts.c.corpus_number == corpus.number)
     had = {tuple(row) for row in connection.execute(query)}
     place = {"corpus_number": corpus.number, "revision": corpus.revision + 1}
     keys = set()
@@ -179,7 +179,7 @@ def _new_rows(connection: Connection, corpus: Found, waiting: IO[bytes]) -> Iter
 
 
 def _record_change(connection: Connection, corpus: Found) -> None:
-    query = select(known_texts.c["key", "author", "words", "characters"]).filter_by(corpus_number=corpus.number)
+    query = select(*known_texts.c["key", "author", "words", "characters"]).filter_by(corpus_number=corpus.number)
     texts = connection.execute(query).all()
     _check_size(len(texts), sum(text.characters for text in texts))
     connection.execute(

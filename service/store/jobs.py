@@ -94,7 +94,7 @@ class Jobs(Scope):
             job = self.find_job(connection, job_id)
             if position is not None and not 0 <= position < job.total:
                 raise NotFoundError(f"The job has no result at position {position}. Positions count from 0.")
-            texts = select(questioned_texts.c["id", "author", "sha256"]).filter_by(job_number=job.number)
+            texts = select(*questioned_texts.c["id", "author", "sha256"]).filter_by(job_number=job.number)
             if position is not None and answers_each_text(job.kind, options_of(job)):
                 texts = texts.filter_by(position=position)
             questioned = connection.execute(texts.order_by(questioned_texts.c.position))

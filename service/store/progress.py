@@ -1,13 +1,12 @@
 """How far a job has got, and waiting for it to finish."""
 
-import json
 import time
 
 from sqlalchemy import Connection, select
 
 from ...models.options import Options
 from .. import limits
-from ..schemas import UNFINISHED, JobSummary, Progress
+from ..schemas import UNFINISHED, JobSummary, Progress, from_json
 from .scope import Found, Scope, is_hex
 from .tables import Now, jobs, models
 from .workers import live_workers
@@ -23,7 +22,7 @@ _AT_WORK = {
 
 
 def options_of(job: Found) -> Options:
-    return Options(**json.loads(job.options))
+    return from_json(Options, job.options)
 
 
 def summarise(connection: Connection, job: Found) -> JobSummary:

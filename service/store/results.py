@@ -4,7 +4,7 @@ import json
 import uuid
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, insert, select
@@ -13,7 +13,7 @@ from ...models.key import text_hash
 from ...models.options import answers_each_text
 from ...models.results import ANSWER_TYPES, Answer, Result, Verification
 from ..errors import NotFoundError
-from ..schemas import Explanation, ResultFilter, ResultPage, ResultQuery, ResultRow, Tally, to_json
+from ..schemas import Explanation, ResultFilter, ResultPage, ResultQuery, ResultRow, Tally, from_json, to_json
 from .checks import check_text
 from .progress import options_of, stage_of, wait_for
 from .scope import Found, Scope, is_position
@@ -137,11 +137,13 @@ def result_row(answer: Answer) -> dict[str, Any]:
 
 def read_answers(connection: Connection, job: Found, positions: Sequence[int]) -> dict[int, Answer]:
     """Those that there are, in the order asked."""
-    query = select(results.c["position", "answer", "evidence"]).filter_by(job_number=job.number)
+    query = select(*results.c["position", "answer", "evidence"]).filter_by(job_number=job.number)
+    rows: Iterable[Found] = connection.execute(query.where(results.c.position.in_(list(positions))))
+    answer_type = ANSWER_TYPES[job.kind]
     found = {}
-    for position, answer, evidence in connection.execute(query.where(results.c.position.in_(list(positions)))):
-        fields = json.loads(answer) | ({"evidence": json.loads(evidence)} if evidence else {})
-        found[position] = ANSWER_TYPES[job.kind].model_validate(fields)
+    for position, answer, evidence in rows:
+        whole = f'{answer.removesuffix("}")},"evidence":{evidence}}}' if evidence else answer
+        found[position] = from_json(answer_type, whole)
     return {position: found[position] for position in positions if position in found}
 
 

@@ -145,7 +145,7 @@ class Submission:
         return self._id
 
     def _earlier(self, connection: Connection) -> Found | None:
-        query = select(jobs.c["id", "fingerprint"]).filter_by(
+        query = select(*jobs.c["id", "fingerprint"]).filter_by(
             workspace=self._scope.workspace, idempotency_key=self._key
         )
         return connection.execute(query).first() if self._key else None

@@ -22,7 +22,7 @@ _MOST_LOST_CHUNKS = 3
 _FREE = chunks.c.worker.is_(None)
 _IN_TRAINING = select(models.c.key).where(models.c.lease_until > Now())
 _NEXT_JOB = (
-    select(jobs.c["number", "id"])
+    select(*jobs.c["number", "id"])
     .join_from(chunks, jobs)
     .where(_FREE, or_(chunks.c.model_key.is_(None), chunks.c.model_key.not_in(_IN_TRAINING)))
     .order_by(chunks.c.job_size, chunks.c.number)
@@ -66,7 +66,7 @@ class Work:
 
     def questioned(self, assignment: Assignment) -> list[QuestionedText]:
         job, chunk = assignment.job, assignment.chunk
-        query = select(questioned_texts.c["id", "text", "author", "unreadable"]).where(
+        query = select(*questioned_texts.c["id", "text", "author", "unreadable"]).where(
             questioned_texts.c.job_number == (job.parent_number or job.number),
             questioned_texts.c.position.between(chunk.start, chunk.stop - 1),
         )

@@ -1,0 +1,84 @@
+import pytest
+from quillprint.models.results import Verification
+from quillprint.service.errors import NotFoundError
+from quillprint.service.schemas import JobQuery, ResultFilter, ResultQuery
+
+
+@pytest.fixture
+def verified(submit, work):
+    job_id = submit(4, kind="verify")
+    answers = [
+        Verification(id="d", author="Zoë", verdict="supported", log10_lr=2, false_alarm_rate=0.25),
+        Verification(id="c", author=None, verdict="unusable"),
+        Verification(id="a", author="\ud800", verdict="doubtful", log10_lr=-2, false_alarm_rate=0.125),
+        Verification(id="b", author="Zoë", verdict="doubtful", log10_lr=-1, false_alarm_rate=0.25),
+    ]
+    first, second = work.claim(), work.claim()
+    work.save(second, answers[2:])
+    work.save(first, answers[:2])
+    return job_id
+
+
+@pytest.mark.parametrize(
+    ("chosen", "ids"),
+    [
+        ({}, "dcab"),
+        ({"sort": "doubt"}, "abdc"),
+        ({"sort": "probability"}, "dbac"),
+        ({"sort": "author"}, "dbac"),
+        ({"sort": "id"}, "abcd"),
+        ({"verdict": "doubtful", "sort": "probability"}, "ba"),
+        ({"author": "Zoë"}, "db"),
+        ({"verdict": "\0"}, ""),
+    ],
+)
+def test_results_are_sorted_and_filtered_alike_in_pages_and_streams(workspace, verified, chosen, ids):
+    assert "".join(result.id for result in workspace.results.stream(verified, ResultFilter(**chosen))) == ids
+    page = workspace.results.page(verified, ResultQuery(offset=1, limit=2, **chosen))
+    assert ("".join(row.result.id for row in page.rows), page.total) == (ids[1:3], len(ids))
+    assert all(workspace.results.get(verified, row.position) == row.result for row in page.rows)
+
+
+def test_the_tally_counts_verdicts_authors_and_the_flags_due_to_chance(workspace, verified):
+    assert dict(workspace.results.tally(verified)) == {
+        "verdicts": {"doubtful": 2, "supported": 1, "unusable": 1},
+        "authors": {"Zoë": 2, "\ud800": 1},
+        "expected_false_alarms": 0.625,
+    }
+
+
+def test_a_download_does_not_end_quietly_when_its_job_is_erased(workspace, verified):
+    stream = workspace.results.stream(verified)
+    workspace.jobs.erase(verified)
+    with pytest.raises(NotFoundError):
+        list(stream)
+
+
+def test_evidence_is_drawn_up_once_by_a_job_that_is_not_listed(workspace, submit, work, answer, evidence):
+    job_id = submit(2)
+    answer()
+    assert [workspace.results.explain(job_id, 1).status for _ in range(2)] == ["queued", "queued"]
+    inquiry = work.claim()
+    assert [text.id for text in work.questioned(inquiry)] == ["q1"]
+    assert '"explain":true' in inquiry.job.options
+    answer(inquiry, evidence=evidence)
+    assert workspace.results.explain(job_id, 1).evidence == evidence
+    assert work.claim() is None
+    assert [job.id for job in workspace.jobs.page(JobQuery()).jobs] == [job_id]
+    with pytest.raises(NotFoundError):
+        workspace.jobs.get(inquiry.job.id)
+
+
+def test_evidence_that_came_with_the_result_needs_no_worker_unless_the_rival_differs(
+    workspace, submit, answer, evidence
+):
+    job_id = submit(explain=True)
+    answer(evidence=evidence)
+    assert workspace.results.explain(job_id, 0, "Birch").evidence == evidence
+    assert workspace.results.explain(job_id, 0, "Cedar").status == "queued"
+
+
+def test_an_unusable_text_says_why_it_has_no_evidence(workspace, submit, answer):
+    job_id = submit()
+    answer(verdict="unusable", candidates=[], notes=["It is empty."])
+    assert workspace.results.explain(job_id, 0).error.endswith("It is empty.")
