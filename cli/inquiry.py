@@ -39,9 +39,11 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
 
     # All that can be wrong with the input comes out before the slow part.
     questioned = _questioned(given["questioned"], columns)
-    known = _known(given["known"], columns)
+    known = _known(given["known"], columns, require_author=kind != "map")
     reference = _known(given.get("reference", ()), columns)
 
+    if unlabelled := [QuestionedText(text.id, text.text) for text in known if not text.author]:
+        known, questioned = [text for text in known if text.author], [*unlabelled, *questioned]
     if given["report"]:  # A report needs the texts again; without one, a batch is never held in memory.
         questioned = list(questioned)
 
@@ -70,8 +72,9 @@ def _names(paths: Sequence[str]) -> str | None:
     return ", ".join(Path(path).absolute().name for path in paths) or None
 
 
-def _known(paths: Sequence[str], columns: Columns) -> list[KnownText]:
-    return list(read_known(sources(paths), columns=columns, skipped=tell)) if paths else []
+def _known(paths: Sequence[str], columns: Columns, *, require_author: bool = True) -> list[KnownText]:
+    texts = read_known(sources(paths), columns=columns, skipped=tell, require_author=require_author)
+    return list(texts) if paths else []
 
 
 def _questioned(paths: Sequence[str], columns: Columns) -> Iterable[QuestionedText]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..models.options import Options, answers_each_text
 from ..models.results import Answer, Result, Verification
-from ..models.texts import KnownText, QuestionedText
+from ..models.texts import KnownText, QuestionedText, joined
 from ..service.health import find_concerns
 from ..service.report import batch, provenance_of, render_report
 from ..service.schemas import Question
@@ -36,7 +36,7 @@ def write_report(
     page = render_report(
         question,
         answers,
-        ["\n\n".join(text.text for text in group) for group in groups],
+        [joined(group).text for group in groups],
         provenance_of(known, questioned, reference),
         caveats=[concern.message for concern in find_concerns(known)],
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...models.results import Evaluation
 from ...models.results.evaluation import Scores, Share
+from ...service.signal_names import signal_name
 from ..terminal import heading, remarks, section
 from .numbers import percent
 
@@ -50,7 +51,7 @@ def evaluation(answer: Evaluation) -> Iterator[str]:
     yield from remarks([f"Calibration error {answer.calibration_error:.3f}."])
     yield from section(
         ["Signal", ">Accuracy alone", ">Left out"],
-        ([one.name, percent(one.alone), percent(one.left_out)] for one in answer.signals),
+        ([signal_name(one.name), percent(one.alone), percent(one.left_out)] for one in answer.signals),
     )
     if scores := answer.verification:
         figures = [f"{scores.auc:.3f}", f"{scores.cllr:.3f}", percent(scores.equal_error_rate)]

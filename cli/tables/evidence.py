@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...models.results import Evidence, LeftOut
 from ...models.results.evidence import Range, WordUse
+from ...service.signal_names import signal_name
 from ..terminal import INDENT, heading, remarks, section
 from .numbers import percent
 
@@ -17,7 +18,9 @@ def evidence(found: Evidence, left_out: list[LeftOut]) -> Iterator[str]:
         return [f"{abs(value):.2f}", author if value > 0 else rival if value < 0 else ""]
 
     yield "\n" + INDENT + heading(f"{author} against {rival}: {found.lead:+.2f} in log odds")
-    yield from section(["Signal", ">Lean", "Towards"], ([one.signal, *lean(one.lean)] for one in found.signals))
+    yield from section(
+        ["Signal", ">Lean", "Towards"], ([signal_name(one.signal), *lean(one.lean)] for one in found.signals)
+    )
     for title, habits in ("Function words and marks", found.function_habits), ("Subject words", found.subject_habits):
         yield from section(
             [f"{title}, per 1,000 words", ">Text", f">{author}", f">{rival}", ">Lean", "Towards"],

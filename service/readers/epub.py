@@ -9,17 +9,18 @@ from zipfile import ZipFile
 
 from . import html, tei
 from .archive import open_archive, read_part
-from .reading import DAMAGED, UnreadableError
+from .reading import DAMAGED, MARKUP_BYTES, UnreadableError, check_size
 from .tree import attribute, parse_xml
 
 
 def text_of(stream: IO[bytes]) -> str:
     archive = open_archive(stream)
-    chapters = list(dict.fromkeys(_chapters(archive)))
+    chapters = dict.fromkeys(_chapters(archive))
     if "META-INF/encryption.xml" in archive.namelist():  # Books without DRM list their fonts there.
         references = parse_xml(read_part(archive, "META-INF/encryption.xml")).iter("{*}CipherReference")
         if {unquote(reference.get("URI", "")) for reference in references} & set(chapters):
             raise UnreadableError("is encrypted (DRM). Use a copy that is not.")
+    check_size(sum(info.file_size for info in archive.infolist() if info.filename in chapters), MARKUP_BYTES)
     return "\n\n".join(filter(None, (_chapter_text(read_part(archive, chapter)) for chapter in chapters)))
 
 

@@ -112,7 +112,8 @@ def _suffix_by_look(head: bytes) -> str:
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
     if re.match(rb'(\[\s*)?\{\s*"[^"\n]*"\s*:', head):
         return ".jsonl"
-    if re.match(rb"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*)*?From:.*@", head):
+    headers = re.match(rb"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*){3}", head)
+    if headers and re.search(rb"^(From|Received|Return-Path):", head, re.MULTILINE):
         return ".eml"
     if re.match(rb"<(!doctype html|html)", head, re.IGNORECASE):
         return ".html"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import IO, Any
 
+from .. import limits
 from .decoding import lines_of, open_text, read_text
 from .reading import Columns, LayoutError, Reading
 from .table import find_columns, make_reading, missing_column
@@ -35,7 +36,7 @@ def _rows(stream: IO[bytes], columns: Columns) -> Iterator[tuple[str, Any]]:
                 break
             by_line = True
             yield f"line {number}", row
-    if not by_line and (whole := read_text(stream)).strip():
+    if not by_line and (whole := read_text(stream, limits.FILE_BYTES)).strip():
         for number, row in enumerate(_unwrap(_parse(whole), columns), 1):
             yield f"row {number}", row
 

@@ -27,11 +27,11 @@ _QUOTATION_FOLLOWS = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _INTRODUCTION = re.compile(
-    rf"^(?:(?:On|Am|Le|El|Il|Op|Em|Den) .{{0,200}}\d.{{0,200}}\n)?.{{0,300}}(?:{_WROTE}).{{0,150}}[:：] *\n+(?=>)",
+    rf"^(?:(?:On|Am|Le|El|Il|Op|Em|Den) (?=.{{0,200}}\d).{{0,300}}\n)?.{{0,300}}(?:{_WROTE}).{{0,150}}[:：] *\n+(?=>)",
     re.MULTILINE,
 )
 _UNMARKED_QUOTATION = re.compile(
-    rf"^(?:On|Am|Le|El|Il|Op|Em|Den) (?=.{{0,100}}\d:\d\d).{{0,300}}\n?.{{0,100}}(?:{_WROTE}).{{0,150}}: *$",
+    rf"^(?:On|Am|Le|El|Il|Op|Em|Den) (?=.{{0,100}}\d:\d\d)(?:.{{0,300}}\n)?.{{0,300}}(?:{_WROTE}).{{0,150}}: *$",
     re.MULTILINE,
 )
 _QUOTED_LINE = re.compile(r"^[ \t]{0,4}>.*\n?", re.MULTILINE)

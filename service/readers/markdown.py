@@ -5,7 +5,7 @@ from typing import IO
 
 from markdown_it import MarkdownIt
 
-from .decoding import read_text
+from . import plain
 from .html import html_text
 
 # Common extensions that the parser does not know, and would leave in the text.
@@ -14,7 +14,7 @@ _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,40}\]:.*(?:\n\n? {2,}\S.*)*|\[\^[^\]\s]{
 
 
 def text_of(stream: IO[bytes]) -> str:
-    source = re.sub(r"\r\n?", "\n", read_text(stream))
+    source = re.sub(r"\r\n?", "\n", plain.text_of(stream))
     source = _FOOTNOTE.sub("", _FRONT_MATTER.sub("", source))
     # Writers indent the first line of a paragraph far more often than they mean a block of code by it.
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")

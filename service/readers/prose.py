@@ -1,6 +1,7 @@
 """Takes out of a document what is plainly not its author's prose, whatever its format was."""
 
 import re
+from itertools import pairwise
 
 _GUTENBERG_START = re.compile(
     r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*{3}|\*END\*? ?THE SMALL PRINT![^\r\n]{0,200}"
@@ -18,7 +19,9 @@ _REFERENCES = (
     "литература|список литературы|βιβλιογραφία|المراجع|参考文献"
 )
 _REFERENCES_HEADING = re.compile(
-    rf"\n[ \t#*]{{0,60}}(?:[\dIVX]{{1,4}}\.?[ \t]+)?(?:{_REFERENCES})[ \t:*]{{0,60}}(?=\r?\n)", re.IGNORECASE
+    r"\n[ \t#*]{0,60}+(?=[^\r\n]{4,40}+[\r\n])"  # Passes over most lines quickly.
+    rf"(?:[\dIVX]{{1,4}}\.?[ \t]+)?(?:{_REFERENCES})[ \t:*]*(?=\r?\n)",
+    re.IGNORECASE,
 )
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _CITATION_MARK = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?://|\bdoi\b|\bn\.\s?d\.")
@@ -30,6 +33,8 @@ def own_words(text: str) -> str:
 
 
 def _without_gutenberg(text: str) -> str:
+    if "Gutenberg" not in text and "GUTENBERG" not in text:  # Many times quicker than the patterns.
+        return text
     if start := _GUTENBERG_START.search(text):
         credit = _GUTENBERG_CREDIT.match(text, start.end())
         text = text[(credit or start).end() :].lstrip()
@@ -41,16 +46,16 @@ def _without_gutenberg(text: str) -> str:
 def _without_references(text: str) -> str:
     """A heading alone is not enough: the list ends where its entries do, and an appendix after it stays."""
     kept, position = [], 0
-    for heading in _REFERENCES_HEADING.finditer(text):
-        if heading.start() >= position and (end := _end_of_citations(text, heading.end())):
+    for heading, following in pairwise([*_REFERENCES_HEADING.finditer(text), None]):
+        if heading and (end := _end_of_citations(text, heading.end(), following.start() if following else len(text))):
             kept.append(text[position : heading.start()].rstrip())
             position = end
     return "".join([*kept, text[position:]]).rstrip() if kept else text
 
 
-def _end_of_citations(text: str, start: int) -> int | None:
+def _end_of_citations(text: str, start: int, stop: int) -> int | None:
     end = None
-    for paragraph in _PARAGRAPH.finditer(text, start):
+    for paragraph in _PARAGRAPH.finditer(text, start, stop):
         if _is_citation(paragraph[0]):
             end = paragraph.end()
         elif paragraph.end() - (end or start) > _LONGEST_GAP:

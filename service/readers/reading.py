@@ -7,6 +7,9 @@ from typing import IO
 from ...models.errors import InputError
 from .. import limits
 
+MARKUP_BYTES = 64 * limits.MEGABYTE
+"""The HTML or XML of one document, whose tree takes many times its size in memory."""
+
 DAMAGED = "is damaged or cut short. Save or download it again."
 ENCRYPTED = "is encrypted. Save it again without a password."
 TOO_LONG = f"is past the limit of {limits.TEXT_CHARACTERS:,} characters in one text. Split it."
@@ -43,10 +46,10 @@ class LayoutError(UnreadableError):
     """A table can be opened, but it is not clear where its texts are."""
 
 
-def check_size(size: int) -> None:
+def check_size(size: int, limit: int | None = None) -> None:
     """For what has to be held in memory whole."""
-    if size > limits.FILE_BYTES:
-        raise UnreadableError(f"is past the limit of {limits.FILE_BYTES:,} bytes in one document. Split it.")
+    if size > (limit := min(limit or limits.FILE_BYTES, limits.FILE_BYTES)):
+        raise UnreadableError(f"is past the limit of {limit:,} bytes in one document. Split it.")
 
 
 def read_whole(stream: IO[bytes]) -> bytes:

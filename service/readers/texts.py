@@ -25,11 +25,13 @@ def read_known(
     columns: Columns | None = None,
     author: str | None = None,
     skipped: Callable[[str], None] | None = None,
+    require_author: bool = True,
 ) -> Iterator[KnownText]:
     """Streams the known texts in files, folders, archives and uploads.
 
     `author` takes the place of the names of folders and files; rows and messages that name their own keep it.
     `skipped` is told of each text that is left out because it has no words. Without it, such a text is a fault.
+    Without `require_author`, a text that names none has the author "".
 
     Faults raise one InputError that lists them, after the last file: keep nothing until the iterator is exhausted.
     """
@@ -41,13 +43,13 @@ def read_known(
                 skipped(f"{_where(file, reading)} has no column of texts and was left out.")
             continue
         fault = reading.unreadable
-        name = _author(file, reading, author) or (None if reading.place else file.lone_folder)
+        name = _author(file, reading, author) or (None if reading.place else file.lone_folder) or ""
         if not fault and (not reading.text or reading.text.isspace()):
             if skipped:
                 skipped(f"{_where(file, reading)} has no words of its own and was left out.")
                 continue
             fault = "has no words of its own. Remove it."
-        if fault or not name:
+        if fault or (require_author and not name):
             fault_count += 1
             if fault_count <= _FAULTS_SHOWN:
                 faults.append(
@@ -96,7 +98,7 @@ def _author(file: File, reading: Reading, given: str | None = None) -> str | Non
 def _known_id(file: File, reading: Reading, author: str) -> str:
     if reading.place:
         return default_id(author, reading.text)
-    return file.name if "/" in file.name or author == file.name_author else f"{author}/{file.name}"
+    return file.name if "/" in file.name or author in ("", file.name_author) else f"{author}/{file.name}"
 
 
 def _where(file: File, reading: Reading) -> str:

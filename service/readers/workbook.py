@@ -12,7 +12,8 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from ...models.errors import InputError
-from .reading import DAMAGED, Columns, Reading, UnreadableError
+from .archive import open_archive
+from .reading import DAMAGED, Columns, Reading, UnreadableError, check_size
 from .table import ROWS_ABOVE_HEADINGS, Row, find_headings, missing_column, read_rows
 
 # They are about styles and extensions that would be lost on saving.
@@ -20,6 +21,8 @@ warnings.filterwarnings("ignore", module="openpyxl")
 
 
 def read(stream: IO[bytes], columns: Columns) -> Iterator[Reading]:
+    # Rows are streamed, but the strings that they share and the styles are loaded whole.
+    check_size(sum(info.file_size for info in open_archive(stream).infolist() if "/worksheets/" not in info.filename))
     try:
         with closing(load_workbook(stream, read_only=True, data_only=True)) as book:
             yield from _read_sheets([sheet for sheet in book.worksheets if sheet.sheet_state == "visible"], columns)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
 from dataclasses import dataclass
+from functools import partial
 from math import hypot
 from statistics import median
 from typing import IO
@@ -21,7 +22,7 @@ from ..reading import DAMAGED, ENCRYPTED, TOO_LONG, UnreadableError, read_whole
 _ONE_AT_A_TIME = threading.Lock()
 # PDFium puts U+0002 for a hyphen that ends a line, and then no line end.
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")
-_BREAK = re.compile(r"(?<=\S) ?\r\n(?=\S)")
+_BREAK = re.compile(r"(?<=\S) ?\r\n ?(?=\S)")
 _NOTE_MARK = re.compile(r"(?<!\d)\d{1,3}(?!\d)|[*†‡]")
 _LIGATURE = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
@@ -76,16 +77,19 @@ def _lines(page: pypdfium2.PdfTextPage) -> Iterator[Line]:
     handle = page.raw
     codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(page.count_chars()))
     characters = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes).replace("\ufffe", "\x02")
-    characters = _BREAK.sub(lambda found: "\0" * len(found[0]) if _goes_on(page, found) else found[0], characters)
+    characters = _BREAK.sub(partial(_mended, page), characters)
     for found in _LINE.finditer(characters):
         yield _line(page, found[0].rstrip(), found.start())
 
 
-def _goes_on(page: pypdfium2.PdfTextPage, line_break: re.Match[str]) -> bool:
-    """PDFium also breaks a line before and after a raised character."""
+def _mended(page: pypdfium2.PdfTextPage, line_break: re.Match[str]) -> str:
+    """PDFium also breaks a line before and after a raised character. NUL fills the place, to keep the indices."""
     _, bottom, right, top = page.get_charbox(line_break.start() - 1, loose=True)
     next_left, next_bottom, _, next_top = page.get_charbox(line_break.end(), loose=True)
-    return min(top, next_top) > max(bottom, next_bottom) and -1 < next_left - right < 2 * (top - bottom)
+    gap = (next_left - right) / (max(top - bottom, next_top - next_bottom) or 1)
+    if min(top, next_top) <= max(bottom, next_bottom) or not -0.1 < gap < 2:
+        return line_break[0]
+    return (" " if gap > 0.1 else "").ljust(len(line_break[0]), "\0")
 
 
 def _line(page: pypdfium2.PdfTextPage, text: str, start: int) -> Line:
@@ -98,7 +102,7 @@ def _line(page: pypdfium2.PdfTextPage, text: str, start: int) -> Line:
         return "" if mark_size < 0.85 * size and mark_baseline > baseline + 0.1 * size else mark[0]
 
     is_marked = bool((mark := _NOTE_MARK.match(text)) and not unless_raised(mark))
-    text = " ".join(_NOTE_MARK.sub(unless_raised, text).replace("\0", " ").replace("\x02", "-").split())
+    text = " ".join(_NOTE_MARK.sub(unless_raised, text).replace("\0", "").replace("\x02", "-").split())
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return Line(text, min(box[0] for box in ends), max(box[2] for box in ends), baseline, size, is_marked)

@@ -1,0 +1,164 @@
+import pytest
+from documents import fault_in, saved, text_in, word_document, zip_of
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+OWN = "Zoë’s café was shut.\n\nWe walked home."
+GERMAN = "Über die Brücke gingen wir später, während die Straßen der Stadt allmählich ruhiger wurden."
+RUSSIAN = "Вечером мы долго шли по берегу реки и говорили о том, что будет с нами через несколько лет."
+GREEK = "Το βράδυ περπατήσαμε για πολλή ώρα δίπλα στο ποτάμι και μιλήσαμε για όσα θα γίνουν αργότερα."
+POLISH = "Wieczorem długo szliśmy brzegiem rzeki, mówiąc o tym, co się z nami stanie za pięć lat. Było już późno."
+CITATIONS = (
+    "Adams, J. (1787). A Defence. London: Dilly.\n\nAnon. Essays.\n\nHume, D. (1742). Essays. Edinburgh: Kincaid."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((GERMAN, name) for name in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1", "cp850"]),
+        (OWN, "cp1252"),
+        *((RUSSIAN, name) for name in ["cp1251", "koi8-r", "iso8859-5", "utf-16"]),
+        *((GREEK, name) for name in ["cp1253", "iso8859-7"]),
+        *((POLISH, name) for name in ["cp1250", "iso8859-2"]),
+    ],
+)
+def test_plain_text_is_read_in_the_encoding_it_was_saved_in(text, encoding):
+    assert text_in("a.txt", text.encode(encoding)) == text
+
+
+def test_plain_text_keeps_its_line_ends_and_typography():
+    text = "  “One” -- two\r\nthree…\r\n\r\n> four\n"
+    assert text_in("a.txt", text) == text
+
+
+def test_project_gutenbergs_header_credit_and_licence_go():
+    book = (
+        "The Project Gutenberg eBook of Walks\n\n*** START OF THE PROJECT GUTENBERG EBOOK WALKS ***\n\n"
+        f"Produced by some volunteers\nand others\n\n{OWN}\n\nEnd of Project Gutenberg's Walks\n\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK WALKS ***\nA licence."
+    )
+    assert text_in("a.txt", book) == OWN
+    assert text_in("a.txt", book.replace("\n", "\r\n")) == OWN.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize("heading", ["References", "WORKS CITED", "7. Bibliography:", "Literaturverzeichnis"])
+def test_a_reference_list_goes_and_an_appendix_stays(heading):
+    appendix = "\n\nAppendix\n\nIn 1787 the delegates met and talked for the whole of a long and very hot summer."
+    assert text_in("a.txt", f"{OWN}\n\n{heading}\n\n{CITATIONS}") == OWN
+    assert text_in("a.txt", f"{OWN}\n\n{heading}\n\n{CITATIONS}{appendix}") == OWN + appendix
+
+
+def test_prose_under_the_heading_sources_stays():
+    text = f"{OWN}\n\nSources\n\nThe river rises in the hills that we first saw in 1990 and runs to the sea."
+    assert text_in("a.txt", text) == text
+
+
+def test_markdown_loses_its_markup():
+    source = (
+        "---\ntitle: Walks\n---\nZoë’s *café* was\n[shut](http://example.org).[^1]\n\n> Quoted.\n\n"
+        "<!-- comment -->\n![picture](a.png)\n\n    We **walked** home.\n\n[^1]: A note.\n"
+    )
+    assert text_in("a.md", source) == OWN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_html_keeps_only_the_prose(encoding):
+    page = (
+        f'<html><head><meta charset="{encoding}"><title>T</title><style>p</style></head><body><header>Site</header>'
+        "<nav>Home</nav><script>x()</script><p>Zo&euml;’s <b>caf</b>é was\n <del>open </del>shut.<!-- c -->"
+        '<a class="footnote-ref">1</a><blockquote>Quoted.</blockquote><p hidden>No.<p>We <span class="pagenum">7</span>'
+        "walked home.<footer>Contact</footer>"
+    )
+    assert text_in("a.html", page.encode(encoding)) == OWN
+
+
+def test_html_with_many_unclosed_tags_is_read_whole_or_refused():
+    assert text_in("a.html", "<font>a " * 500 + "end").endswith("a end")
+    assert "nested too deeply" in fault_in("a.html", "<font>a " * 5000)
+
+
+def test_tei_keeps_the_authors_reading():
+    edition = (
+        '<?xml version="1.0" encoding="ISO-8859-1"?><TEI xmlns="http://www.tei-c.org/ns/1.0">'
+        "<teiHeader>H</teiHeader>"
+        "<text><front><p>An editor's preface.</p></front><body><p>Zo&euml;&rsquo;s café <fw>12</fw>was <del>open</del>"
+        "<choice><sic>shut</sic><corr>closed</corr></choice>.<note>A note.</note></p><quote><p>Quoted.</p></quote>"
+        '<p>We wal-\n<lb break="no"/>ked home.</p></body></text></TEI>'
+    )
+    assert text_in("a.xml", edition.encode("latin-1")) == OWN
+
+
+def test_xml_cannot_pull_in_other_files(tmp_path):
+    (tmp_path / "other.txt").write_text("private")
+    source = (
+        f'<!DOCTYPE TEI [<!ENTITY x SYSTEM "{(tmp_path / "other.txt").as_uri()}">]><TEI><text><p>&x;</p></text></TEI>'
+    )
+    assert "private" not in fault_in("a.xml", source)
+
+
+def test_docx_accepts_changes_and_drops_what_is_not_the_authors_prose():
+    document = word_document(["Zoë’s café was "])
+    first = document.paragraphs[0]
+    document.add_comment(first.runs[0], text="A comment.")
+    for markup in (
+        "<w:del {}><w:r><w:delText>open</w:delText></w:r></w:del>",
+        "<w:moveFrom {}><w:r><w:t>moved</w:t></w:r></w:moveFrom>",
+        "<w:r {}><w:instrText>PAGE</w:instrText></w:r>",
+        "<w:ins {}><w:r><w:t>shut.</w:t></w:r></w:ins>",
+    ):
+        first._p.append(parse_xml(markup.format(nsdecls("w"))))
+    first.add_run("hidden").font.hidden = True
+    document.styles.add_style("Mine", WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Quote"]
+    for style in "Quote", "Intense Quote", "Mine":
+        document.add_paragraph("Quoted.", style)
+    document.add_table(1, 1).cell(0, 0).text = "We walked home."
+    document.sections[0].header.paragraphs[0].text = "Running head"
+    assert text_in("a.docx", saved(document)) == OWN
+
+
+def test_odt_accepts_changes_and_drops_what_is_not_the_authors_prose():
+    content = (
+        '<o:document-content xmlns:o="o" xmlns:t="t" xmlns:s="s"><s:style s:name="Quotations"/>'
+        '<s:style s:name="P1" s:parent-style-name="Quotations"/><o:body><o:text>'
+        "<t:tracked-changes><t:p>open</t:p></t:tracked-changes><t:p>Zoë’s café<t:s/>was <t:span>shut</t:span>."
+        '<o:annotation><t:p>A comment.</t:p></o:annotation></t:p><t:p t:style-name="P1">Quoted.</t:p>'
+        "<t:p>We walked<t:note><t:p>A note.</t:p></t:note> home.</t:p></o:text></o:body></o:document-content>"
+    )
+    assert text_in("a.odt", zip_of({"mimetype": "", "META-INF/manifest.xml": "<m/>", "content.xml": content})) == OWN
+
+
+def test_rtf_accepts_changes_and_drops_what_is_not_the_authors_prose():
+    source = (
+        r"{\rtf1\ansi\ansicpg1252{\stylesheet{\s0 Normal;}{\s15\li720\sbasedon0 Quote;}}{\header Running head\par}"
+        r"\pard\s0 Zo\'eb\u8217?s caf\'e9 was {\deleted open}\deleted ajar\deleted0 shut.{\footnote A note.}\par"
+        r'\pard\s15 Quoted.\par\pard We {\field{\*\fldinst{HYPERLINK "http://example.org"}}'
+        r"{\fldrslt{\ul walked}}} home.\par}"
+    )
+    assert text_in("a.rtf", source) == text_in("a.doc", source) == OWN
+
+
+def test_epub_follows_the_spine_without_the_table_of_contents():
+    def chapter(body):
+        return f'<html xmlns="http://www.w3.org/1999/xhtml"><head><title/></head><body><p>{body}</p></body></html>'
+
+    first, second = OWN.split("\n\n")
+    kind = 'media-type="application/xhtml+xml"'
+    book = {
+        "META-INF/container.xml": '<container><rootfile full-path="book/p.opf"/></container>',
+        "book/p.opf": f'<package><item id="a" href="a.html" {kind}/><item id="z" href="z%201.html" {kind}/>'
+        f'<item id="n" href="n.html" properties="nav" {kind}/><itemref idref="n"/><itemref idref="z"/>'
+        '<itemref idref="a"/></package>',
+        "book/a.html": f"<p>{second}<br>",
+        "book/z 1.html": chapter(first),
+        "book/n.html": chapter("Contents"),
+    }
+    assert text_in("a.epub", zip_of(book)) == OWN
+    locked = book | {"META-INF/encryption.xml": '<e><CipherReference URI="book/a.html"/></e>'}
+    assert "DRM" in fault_in("a.epub", zip_of(locked))
+
+
+@pytest.mark.parametrize("name", ["a.doc", "A.DOCX", "a.txt", "essay"])
+def test_a_documents_content_counts_for_more_than_its_name(name):
+    assert text_in(name, saved(word_document(OWN.split("\n\n")))) == OWN

@@ -1,0 +1,164 @@
+import csv
+import io
+import json
+import tracemalloc
+
+import pytest
+from documents import ODD_NAMES, pairs_in, questioned, saved, upload, workbook
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from quillprint.models.errors import InputError
+from quillprint.service.readers import Columns, read_known, read_questioned
+
+PAIRS = [("Zoë", 'The café, she said; was "closed".'), ("O'Brien", "It rained in Köln.\nWe stayed in.")]
+ROWS = [["author", "text"], *PAIRS]
+OBJECTS = [{"author": author, "text": text} for author, text in PAIRS]
+
+
+def delimited(rows, delimiter=","):
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter).writerows(rows)
+    return out.getvalue()
+
+
+def json_lines(objects):
+    return "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in objects)
+
+
+def tables(rows):
+    objects = [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+    return {
+        "t.csv": delimited(rows),
+        "t.tsv": delimited(rows, "\t"),
+        "t.xlsx": saved(workbook(rows)),
+        "t.json": json.dumps(objects),
+        "t.jsonl": json_lines(objects),
+    }
+
+
+SAVED_AS = {
+    **tables(ROWS),
+    "semicolons.csv": delimited(ROWS, ";"),
+    "excel.csv": delimited(ROWS).encode("utf-8-sig"),
+    "windows.csv": delimited(ROWS, ";").encode("cp1252"),
+    "unicode.tsv": delimited(ROWS, "\t").encode("utf-16"),
+    "hint.csv": "sep=;\r\n" + delimited(ROWS, ";"),
+    "headings.csv": delimited([["Author", " TEXT "], *PAIRS]),
+    "title.csv": delimited([["Text", ""], ["Letters, 1900; a sample"], [], *ROWS]),
+    "gaps.csv": delimited([ROWS[0], [], PAIRS[0], ["", ""], ROWS[0], PAIRS[1], []]),
+    "index.csv": delimited([["", *ROWS[0]], [0, *PAIRS[0]], [1, *PAIRS[1]]]),
+    "title.xlsx": saved(workbook([["Letters"], [], [None, "Author", " TEXT "], *([None, *pair] for pair in PAIRS)])),
+    "powershell.jsonl": json_lines(OBJECTS).replace("\n", "\r\n\r\n").encode("utf-16"),
+    "lines.json": json_lines(OBJECTS),
+    "list.jsonl": json.dumps(OBJECTS, indent=2),
+    "request.json": json.dumps({"texts": OBJECTS}),
+    "pandas.json": json.dumps({key: {str(at): one[key] for at, one in enumerate(OBJECTS)} for key in ROWS[0]}),
+    "headings.jsonl": json_lines({"Author": author, " TEXT ": text, "tags": [1]} for author, text in PAIRS),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_table_as_people_save_it_reads_like_the_clean_one(name):
+    assert pairs_in(name, SAVED_AS[name]) == PAIRS
+
+
+@pytest.mark.parametrize("name", tables(ROWS))
+class TestEveryKindOfTable:
+    def test_names_are_kept_as_typed(self, name):
+        rows = [["author", "id", "work", "text"], *([odd, odd, odd, "words"] for odd in ODD_NAMES)]
+        texts = read_known([upload(name, tables(rows)[name])])
+        assert [(text.author, text.id, text.work) for text in texts] == [(odd, odd, odd) for odd in ODD_NAMES]
+
+    def test_other_columns_can_be_chosen(self, name):
+        table = tables([["Student", "Essay"], *PAIRS])[name]
+        assert pairs_in(name, table, columns=Columns(author="student", text="essay")) == PAIRS
+
+    def test_a_missing_column_is_named_beside_those_that_are_there(self, name):
+        with pytest.raises(InputError, match=r"no column `text` among `Student`, `Essay`.*--text-column"):
+            questioned(name, tables([["Student", "Essay"], *PAIRS])[name])
+        with pytest.raises(InputError, match=r"no column `writer`.*--author-column"):
+            questioned(name, tables(ROWS)[name], columns=Columns(author="writer"))
+
+    def test_two_columns_of_texts_are_refused(self, name):
+        with pytest.raises(InputError, match="two columns called `text`"):
+            questioned(name, tables([["text", "Text"], *PAIRS])[name])
+
+    def test_a_known_row_without_an_author_is_named(self, name):
+        with pytest.raises(InputError, match=r"(row|line) \d, names no author"):
+            pairs_in(name, tables([*ROWS, ["", "orphan"]])[name])
+
+
+def test_a_cell_can_hold_a_novel():
+    novel = 'She said, "no".\n' * 200_000
+    assert pairs_in("t.csv", delimited([ROWS[0], ["Ann", novel]])) == [("Ann", novel)]
+
+
+def test_an_accent_that_comes_late_in_a_long_table_is_read():
+    table = delimited([ROWS[0], *[["Ann", "Plain words and nothing else."]] * 20_000, *PAIRS])
+    assert pairs_in("t.csv", table.encode())[-2:] == pairs_in("t.csv", table.encode("cp1252"))[-2:] == PAIRS
+
+
+def test_a_single_column_needs_no_quotes():
+    assert [text.text for text in questioned("t.csv", "text\nOne, two; three.\nFour.")] == ["One, two; three.", "Four."]
+
+
+def test_an_unquoted_tsv_keeps_its_dialogue():
+    assert pairs_in("t.tsv", 'author\ttext\nAnn\t"No," she said.\n') == [("Ann", '"No," she said.')]
+
+
+def test_a_text_split_by_unquoted_commas_is_never_cut_short():
+    with pytest.raises(InputError, match="row 2, has more cells"):
+        pairs_in("t.csv", "author,text\nAnn,One, two\n")
+
+
+def test_a_truncated_csv_is_refused():
+    with pytest.raises(InputError, match="cut short or has a stray quotation mark after row 2"):
+        pairs_in("t.csv", delimited(ROWS)[:-10])
+
+
+def test_a_broken_line_is_one_unusable_text_and_a_broken_first_line_is_an_error():
+    texts = questioned("t.jsonl", '{"text": "a"}\n{"text": "b\n{"text": ["c"]}\n{"text": "d"}\n')
+    assert [text.text for text in texts] == ["a", "", "", "d"]
+    assert "line 2, is not valid JSON" in texts[1].unreadable
+    assert "line 3, has a `text` that is not a string" in texts[2].unreadable
+    with pytest.raises(InputError, match="not valid JSON"):
+        questioned("t.jsonl", '{"text": "a\n')
+    with pytest.raises(InputError, match="nested too deeply"):
+        questioned("t.json", "[" * 100_000)
+
+
+def test_json_keeps_numbers_nul_and_lone_surrogates():
+    [text] = questioned("t.jsonl", '{"id": 1.50, "author": NaN, "text": "a\\u0000b\\ud800"}')
+    assert (text.id, text.author, text.text) == ("1.50", None, "a\0b\ud800")
+
+
+def test_a_workbook_gives_numbers_as_they_are_shown_and_mentions_a_sheet_without_texts():
+    book = workbook([ROWS[0], [7, "one"], [12.0, "two_x000D_\nlines"]])
+    book.active["A2"].number_format = "000"
+    book.create_sheet("Notes").append(["Collected in May"])
+    told = []
+    assert pairs_in("t.xlsx", saved(book), skipped=told.append) == [("007", "one"), ("12", "two\r\nlines")]
+    assert told == ["t.xlsx, sheet Notes, has no column of texts and was left out."]
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.jsonl"])
+def test_memory_does_not_grow_with_the_rows(tmp_path, name):
+    objects = [{"text": "word " * 100}] * 20_000
+    path = tmp_path / name
+    path.write_text(json_lines(objects) if name == "t.jsonl" else "text\n" + f"{objects[0]['text']}\n" * len(objects))
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in read_questioned([path])) == len(objects)
+        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size / 4
+    finally:
+        tracemalloc.stop()
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(st.text(",;|\t\"'\r\n ab", max_size=12).map("x{}x".format), min_size=1, max_size=5),
+    st.sampled_from(",;\t|"),
+)
+def test_any_cells_survive_any_delimiter(texts, delimiter):
+    pairs = [("Ann", text) for text in texts]
+    assert pairs_in("t.csv", delimited([ROWS[0], *pairs], delimiter)) == pairs

@@ -1,0 +1,110 @@
+"""Retries, against a server on loopback that misbehaves to a script."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from quillprint.models.errors import InputError, LimitError, QuillprintError
+from quillprint.service.client import Client
+from quillprint.service.connection import Connection
+from quillprint.service.errors import NotFoundError, QueueFullError, UnavailableError
+from stack import free_port
+
+HANG_UP = b""
+
+
+def reply(status, body):
+    body = json.dumps(body) if isinstance(body, dict) else body
+    return f"HTTP/1.1 {status} Reason\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+
+
+def chunked(body, end=""):
+    return f"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n{len(body):x}\r\n{body}\r\n{end}".encode()
+
+
+class Scripted(BaseHTTPRequestHandler):
+    def answer(self):
+        length = int(self.headers.get("Content-Length", 0))
+        self.server.requests.append((self.headers, self.rfile.read(min(length, 1000))))
+        self.wfile.write(self.server.replies.pop(0) if self.server.replies[1:] else self.server.replies[0])
+
+    do_GET = do_POST = do_DELETE = answer
+
+
+@pytest.fixture
+def scripted():
+    with HTTPServer(("127.0.0.1", 0), Scripted) as server:
+        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+def test_a_submission_is_sent_again_whole_and_with_the_same_key(scripted):
+    scripted.replies = [
+        HANG_UP,
+        reply(503, {"detail": "Away."}),
+        reply(429, {"detail": "Full."}),
+        reply(404, {"detail": "No."}),
+    ]
+    told = []
+    with pytest.raises(NotFoundError, match="No"):
+        Client(scripted.url, "secret", on_retry=told.append).submit("c", iter(["one", "two"]))
+    attempts = {(headers["Idempotency-Key"], headers["Authorization"], body) for headers, body in scripted.requests}
+    [(key, authorization, body)] = attempts
+    assert (len(scripted.requests), len(told), len(key)) == (4, 1, 32)
+    assert (authorization, body) == ("Bearer secret", b'{"text": "one"}\n{"text": "two"}\n')
+
+
+@pytest.mark.parametrize("broken", [chunked("1\n2\n3"), chunked("1\n2\n"), reply(200, "1\n2\n34\n5\n")[:-5]])
+def test_a_broken_download_goes_on_without_loss_or_repeat(scripted, broken):
+    scripted.replies = [broken, chunked("1\n2\n34\n5\n", end="0\r\n\r\n")]
+    assert list(Connection(scripted.url, None, 60, None).lines("/", {})) == [1, 2, 34, 5]
+
+
+def test_an_erasure_whose_reply_was_lost_has_succeeded(scripted):
+    scripted.replies = [HANG_UP, reply(404, {"detail": "No such job."})]
+    Client(scripted.url).remove_job("a")
+    with pytest.raises(NotFoundError):
+        Client(scripted.url).remove_job("a")
+
+
+def test_a_refusal_in_the_middle_of_an_upload_is_heard(scripted):
+    scripted.replies = [reply(413, {"detail": "Past the limit."})]
+    with pytest.raises(LimitError, match="Past the limit"):
+        Client(scripted.url).submit("c", ["word " * 4_000_000])
+
+
+def test_patience_runs_out_with_the_servers_own_words(scripted):
+    scripted.replies = [reply(429, {"detail": "Too many jobs."})]
+    with pytest.raises(QueueFullError, match="Too many jobs"):
+        Client(scripted.url, patience=0.2).corpora()
+
+
+@pytest.mark.parametrize("answer", [reply(200, "<html>"), reply(404, "<html>"), reply(302, ""), reply(200, {"a": 1})])
+def test_another_kind_of_server_gives_a_plain_error(scripted, answer):
+    scripted.replies = [answer]
+    with pytest.raises(QuillprintError, match=r"quillprint server's address|not what this version"):
+        Client(scripted.url).corpora()
+    assert len(scripted.requests) == 1
+
+
+def test_no_server_says_how_to_start_one():
+    with pytest.raises(UnavailableError, match="quillprint serve"):
+        Client(f"127.0.0.1:{free_port()}", patience=0).corpora()
+
+
+@pytest.mark.parametrize("url", ["ftp://127.0.0.1", "http://127.0.0.1:port", "http://"])
+def test_a_wrong_address_is_refused_at_once(url):
+    with pytest.raises(InputError, match="not a server's address"):
+        Client(url)
+
+
+@pytest.mark.parametrize("key", ["", "..", "a/b"])
+def test_a_name_cannot_reach_another_resource(scripted, key):
+    with pytest.raises(InputError):
+        Client(scripted.url).remove_text("corpus", key)
+    assert not scripted.requests
