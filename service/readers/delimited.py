@@ -50,7 +50,8 @@ def _layout(text: IO[str], columns: Columns) -> tuple[str, int, Row, dict[str, i
             at, positions = found
             layouts.append((delimiter, at, top[at], positions))
     if not layouts:
-        raise missing_column(max(first_rows, key=len, default=[]), columns)
+        widest: Row = max(first_rows, key=len, default=[])
+        raise missing_column(widest, columns)
     return max(reversed(layouts), key=lambda layout: (len(layout[3]), -layout[1], len(layout[2])))
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from typing import TypeAlias
 
 from lxml import etree
 
 from .reading import DAMAGED, UnreadableError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 QUOTATION_STYLE = re.compile(
     r"(?:intense |block ?|long |extended )?(?:quot(?:e|ation)s?|zitat|citation|cita|citazione|citaat)|block ?text"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 from statistics import median_low
 
 from .lines import Line, Page
@@ -20,28 +21,33 @@ _MARGIN_POINTS = 52
 
 def without_furniture(pages: list[Page]) -> list[Page]:
     size, pitch = body_size(pages), body_pitch(pages)
-    edges = [list(_edge_lines(page, pitch)) for page in pages]
-    repeats = Counter(key for edge in edges for key in {_likeness(line) for line, _ in edge})
-    # A place where heads repeat is a place for heads, so a short chapter's goes too.
-    places = Counter(
-        round(line.baseline) for edge in edges for line, apart in edge if apart and repeats[_likeness(line)] > 1
-    )
+    edges = [dict(_edge_lines(page, pitch)) for page in pages]
+    repeats = Counter(key for edge in edges for key in set(map(_likeness, edge)))
+    constant = {key for key, count in repeats.items() if count > max(1, len(pages) / 2)}
+    # A short paragraph at the top of a page stands apart too, but no higher than other pages' prose reaches.
+    prose = [
+        line.baseline
+        for page, edge in zip(pages, edges, strict=True)
+        for line in page.lines
+        if not edge.get(line) and _likeness(line) not in constant
+    ]
+    lowest, highest = min(prose, default=0) - pitch / 2, max(prose, default=inf) + pitch / 2
+    places = Counter(round(line.baseline) for edge in edges for line in edge if repeats[_likeness(line)] > 1)
+
+    def is_furniture(line: Line, page: Page, is_apart: bool) -> bool:
+        if not is_apart or lowest < line.baseline < highest:
+            return _likeness(line) in constant
+        in_margin = not _MARGIN_POINTS < line.baseline < page.height - _MARGIN_POINTS
+        return bool(
+            places[round(line.baseline)]  # Where other heads repeat, a short chapter's goes too.
+            or _PAGE_NUMBER.fullmatch(line.text)
+            or (in_margin and (line.size < 0.93 * size or (len(line.text) < 60 and line.text[-1].isalnum())))
+        )
+
     kept = []
     for page, edge in zip(pages, edges, strict=True):
-        furniture = {
-            line
-            for line, apart in edge
-            if repeats[_likeness(line)] > (1 if apart else max(1, len(pages) / 2))
-            or (apart and places[round(line.baseline)] * 2 > len(pages))
-            or (apart and not _MARGIN_POINTS < line.baseline < page.height - _MARGIN_POINTS and len(page.lines) > 2)
-            or (apart and _PAGE_NUMBER.fullmatch(line.text))
-        }
-        kept.append(
-            replace(
-                page,
-                lines=_without_notes([line for line in page.lines if line not in furniture], size, pitch, page.height),
-            )
-        )
+        lines = [line for line in page.lines if line not in edge or not is_furniture(line, page, edge[line])]
+        kept.append(replace(page, lines=_without_notes(lines, size, pitch, page.height)))
     return kept
 
 

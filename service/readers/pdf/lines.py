@@ -69,7 +69,7 @@ def _pages(document: pypdfium2.PdfDocument) -> Iterator[Page]:
                 raise UnreadableError(TOO_LONG)
             lines = [line for line in _lines(text) if line.text]
             is_picture = len(lines) < 5 and any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-            yield Page(lines, *page.get_size(), is_picture)
+            yield Page(lines, page.get_width(), page.get_height(), is_picture)
 
 
 def _lines(page: pypdfium2.PdfTextPage) -> Iterator[Line]:

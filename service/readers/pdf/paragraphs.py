@@ -1,4 +1,4 @@
-"""From lines to paragraphs, without the hyphens of line breaking and without indented quotations."""
+"""From lines to paragraphs, without indented quotations."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .furniture import body_pitch
+from .hyphens import without_breaking_hyphens
 from .lines import Line, Page
 
 _BULLET = re.compile(r"^[•◦▪‣\uf0a7\uf0b7]\s*")
 _LIST_NUMBER = re.compile(r"\(?\w{1,2}[.)] ")
-_WORD = re.compile(r"\w+(?:-\w+)*")
-_BROKEN_WORD = re.compile(r"(?<!\w)(\w+)[-\u2010]\n(?=(\w+))")
 _UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 _SEAMLESS_BREAK = re.compile(rf"\xad\n|(?<=\S[-–—])\n|\n(?=—\S)|(?<=[{_UNSPACED}])\n")
-_SENTENCE_END = re.compile(r"[.!?:…。！？؟][\"'”’»«)\]]*$")
+_SENTENCE_END = re.compile(r"[.!?:…。！？؟][\"'”’»«)\]]*$|[-—][\"'”’»«]$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +43,8 @@ def join_paragraphs(pages: list[Page]) -> str:
         for lines, is_quoted in zip(paragraphs, quoted, strict=True)
         if not is_quoted
     ]
-    words = set(_WORD.findall(_BROKEN_WORD.sub(r"\1\2_", "\n\n".join(texts)).lower()))
-    return "\n\n".join(_unwrapped(text, words) for text in texts if text)
+    whole = without_breaking_hyphens("\n\n".join(filter(None, texts)))
+    return "\n\n".join(_SEAMLESS_BREAK.sub("", text).replace("\n", " ") for text in whole.split("\n\n"))
 
 
 def _in_columns(pages: list[Page]) -> Iterator[_Set]:
@@ -83,7 +82,8 @@ def _starts_paragraph(paragraph: list[_Set], this: _Set, pitch: float) -> bool:
     first_word = this.line.text.partition(" ")[0]
     word_width = (this.line.right - this.line.left) / this.line.size * (len(first_word) + 1) / len(this.line.text)
     if _SENTENCE_END.search(last.line.text) and not this.line.text[0].islower():
-        return this.indent - last.indent > 0.8 or room > 1.3 * word_width + 0.5
+        follows_one_liner = len(paragraph) == 1 and min(this.indent, last.indent) > 0.8
+        return follows_one_liner or this.indent - last.indent > 0.8 or room > 1.3 * word_width + 0.5
     return room > word_width + 10 and not this.line.text[0].islower()
 
 
@@ -100,20 +100,3 @@ def _is_quotation(lines: list[_Set]) -> bool:
         and all(one.room < one.indent + 8 for one in lines[:-1])
         and any(one.room > 1 for one in lines[:-1])
     )
-
-
-def _unwrapped(text: str, words: set[str]) -> str:
-    def mend(broken: re.Match[str]) -> str:
-        return f"{broken[1]}-" if _is_compound(broken[1], broken[2], words) else broken[1]
-
-    return _SEAMLESS_BREAK.sub("", _BROKEN_WORD.sub(mend, text)).replace("\n", " ")
-
-
-def _is_compound(start: str, end: str, words: set[str]) -> bool:
-    """Whether the hyphen is the writer's, as in "well-known". The document's own words are the dictionary."""
-    if (end[0].isupper() and not start.isupper()) or start[-1].isdigit() or end[0].isdigit():
-        return True
-    start, end = start.lower(), end.lower()
-    if f"{start}-{end}" in words or start + end in words:
-        return f"{start}-{end}" in words
-    return start in words and end in words and min(len(start), len(end)) > 2
