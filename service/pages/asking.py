@@ -13,7 +13,7 @@ from ...models.options import Kind, Options
 from ..access import current_workspace
 from ..health import count_words
 from ..readers import read_known, read_questioned
-from ..schemas import Question
+from ..schemas import JobSummary, KnownTextQuery, Question
 from . import forms
 from .corpora import refuse_taken_name
 from .rendering import address, page
@@ -42,7 +42,10 @@ _DEMOS = {
 @blueprint.get("/")
 def start(mistake: QuillprintError | None = None) -> Response:
     corpora = [(corpus.name, corpus.name) for corpus in current_workspace().corpora.all()]
-    return page("start.html", mistake, corpora=corpora, defaults=Options())
+    again = request.values.get("again")
+    earlier = current_workspace().jobs.summary(again) if again else None
+    filled_in = {"typed": _as_typed(earlier)} if earlier and not mistake else {}
+    return page("start.html", mistake, corpora=corpora, defaults=Options(), earlier=earlier, **filled_in)
 
 
 @blueprint.post("/")
@@ -76,6 +79,11 @@ def preview() -> Response:
     return page("preview.html", authors=authors, skipped=skipped)
 
 
+def _as_typed(job: JobSummary) -> dict[str, object]:
+    named = {"kind": job.kind, "corpus": job.corpus or "", "reference": job.reference or "", "again": job.id}
+    return named | job.options.model_dump(exclude_defaults=True)
+
+
 def _show(job_id: str) -> Response:
     return redirect(address("jobs.show", job_id=job_id), 303)
 
@@ -84,21 +92,32 @@ def _submit() -> str:
     workspace = current_workspace()
     chosen = request.form.get("corpus") or None
     question = forms.question(chosen)
-    if question.kind not in ("evaluate", "map") and not (forms.pasted("text") or forms.uploads("questioned")):
+    has_texts = forms.pasted("text") or forms.uploads("questioned") or request.form.get("again")
+    if question.kind not in ("evaluate", "map") and not has_texts:
         raise InputError("Paste the questioned text, or choose its file.")
     if question.kind == "verify" and forms.pasted("text") and not question.author:
         raise InputError("Say who is claimed to have written the pasted text.")
     if chosen or (question.kind == "map" and not forms.uploads("known")):
-        return workspace.jobs.submit(question, forms.questioned_texts())
+        return _queue(question)
 
     name = request.form.get("name", "").strip() or _unused_name()
     refuse_taken_name(name)
-    workspace.corpora.add(name, forms.known_texts(skipped=lambda shown_in_the_preview: None))
+    # An empty file is a mistake, unless the preview has already said that it will be left out.
+    workspace.corpora.add(name, forms.known_texts(skipped=(lambda _: None) if "previewed" in request.form else None))
     try:
-        return workspace.jobs.submit(forms.question(name), forms.questioned_texts())
+        return _queue(forms.question(name))
     except QuillprintError:
         workspace.corpora.erase(name)  # The corrected form brings these files again.
         raise
+
+
+def _queue(question: Question) -> str:
+    """A misspelt author is caught here, while the form is still filled in."""
+    workspace = current_workspace()
+    claimed = KnownTextQuery(author=question.author, limit=1)
+    if question.corpus and question.author and not workspace.corpora.texts(question.corpus, claimed).total:
+        raise InputError(f"None of the known texts is by {question.author}. Spell the name as they do.")
+    return workspace.jobs.submit(question, forms.questioned_texts())
 
 
 def _unused_name() -> str:

@@ -12,7 +12,7 @@ from .rendering import address, page
 
 blueprint = Blueprint("corpora", __name__, url_prefix="/corpora")
 
-_TEXTS_A_PAGE = 50
+_TEXTS_A_PAGE = 20
 
 
 @blueprint.get("")

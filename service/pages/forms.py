@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...models.errors import InputError
 from ...models.texts import KnownText, QuestionedText
+from ..access import current_workspace
 from ..problems import describe_faults
 from ..readers import Columns, Upload, default_id, read_known, read_questioned
 from ..report.questions import KINDS_WITH
@@ -41,7 +42,7 @@ def pasted(field: str) -> str:
     return "" if text.isspace() else text
 
 
-def known_texts(skipped: Callable[[str], None]) -> Iterator[KnownText]:
+def known_texts(skipped: Callable[[str], None] | None) -> Iterator[KnownText]:
     files, text = uploads("known"), pasted("known_text")
     author = request.form.get("known_author", "").strip() or None
     if not files and not text:
@@ -55,7 +56,12 @@ def known_texts(skipped: Callable[[str], None]) -> Iterator[KnownText]:
 
 
 def questioned_texts() -> Iterator[QuestionedText]:
-    if text := pasted("text"):
+    if again := request.form.get("again"):
+        jobs = current_workspace().jobs
+        for position in range(jobs.summary(again).texts):
+            kept = jobs.text(again, position)
+            yield QuestionedText(kept.id, kept.text, kept.author, kept.unreadable)
+    if (text := pasted("text")) and request.form.get("kind") != "evaluate":
         yield QuestionedText("Pasted text", text)
     if files := uploads("questioned"):
         yield from read_questioned(files, columns=_columns())

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from flask import Response, make_response, request, url_for
 
@@ -21,25 +22,22 @@ def address(view: str, **arguments: Any) -> str:
 
 def this_page(**changes: Any) -> str:
     """The address being answered, with some of its query changed. None removes a parameter."""
-    query = {name: value for name, value in request.args.items() if name.isalpha()} | {"wait": None} | changes
-    return url_for(request.endpoint or "", **query | (request.view_args or {}))
+    query = request.args.to_dict() | {"wait": None} | changes
+    kept = urlencode({name: value for name, value in query.items() if value is not None}, errors="replace")
+    return f"{quote(request.path)}?{kept}".removesuffix("?")
 
 
 def page(template: str, mistake: QuillprintError | None = None, **context: Any) -> Response:
     """`mistake` is why a form was refused; its fields are filled in again from what was typed."""
-    html = (
-        environment(_TEMPLATES)
-        .get_template(template)
-        .render(
-            context,
-            address=address,
-            this_page=this_page,
-            section=(request.blueprint or "").rpartition(".")[2],
-            can_log_out=login_required(),
-            mistake=mistake and str(mistake),
-            typed=request.form if mistake else request.args,
-        )
-    )
+    for_every_page = {
+        "address": address,
+        "this_page": this_page,
+        "section": (request.blueprint or "").rpartition(".")[2],
+        "can_log_out": login_required(),
+        "mistake": mistake and str(mistake),
+        "typed": request.form if mistake else request.args,
+    }
+    html = environment(_TEMPLATES).get_template(template).render(for_every_page | context)
     return make_response(html, status_of(mistake) if mistake else HTTPStatus.OK)
 
 

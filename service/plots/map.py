@@ -42,7 +42,8 @@ def scatter(figure: Figure, chart: Map) -> None:
 def overview(figure: Figure, chart: Map) -> None:
     figure.set_size_inches(2 * _WIDTH - 3, max(_tree_height(chart), _plane_height(chart)))
     _print_settings(figure, chart)
-    left, right = figure.subfigures(1, 2, width_ratios=[_WIDTH - 3, _WIDTH])
+    halves = figure.add_gridspec(1, 2, width_ratios=[_WIDTH - 3, _WIDTH])
+    left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     _draw_tree(left.subplots(), chart)
     _draw_plane(right, chart)
 

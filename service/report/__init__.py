@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
 
 from ...models.key import known_text_digest, text_hash
 from ...models.results import Answer
 from ...models.texts import KnownText, QuestionedText
 from ..health import count_words
 from ..schemas import KnownTextSummary, Provenance, Question, TextHash
+from ..version import full_version
 from .templating import STYLE_SHEET, environment
 
 
@@ -44,7 +44,7 @@ def provenance_of(
 ) -> Provenance:
     """The hashes of texts that were answered without a server."""
     return Provenance(
-        version=version("quillprint"),
+        version=full_version(),
         known=_summaries(known),
         reference=_summaries(reference),
         complete=True,

@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...models.key import corpus_digest
 from ...models.results import Answer
 from ..plots import plots_of
 from ..plots.inline import inline_svg
@@ -35,7 +36,7 @@ def environment(*more_templates: Path) -> Environment:
         signal_name=signal_name,
     )
     templates.globals.update(batch=batch, questions=questions, shading=shading, verdicts=verdicts)
-    templates.globals.update(plot=_plot, plots_of=plots_of, marks_for=marks_for)
+    templates.globals.update(plot=_plot, plots_of=plots_of, marks_for=marks_for, combined_hash=corpus_digest)
     return templates
 
 

@@ -97,6 +97,7 @@ def test_the_options_reach_the_job_and_hidden_ones_do_not(idle_site, demo_texts)
         ({"corpus": "no such corpus"}, "no such corpus"),
         ({"mfw": "1"}, "mfw"),
         ({"kind": "verify"}, "Say who is claimed"),
+        ({"kind": "verify", "author": "Tom Barow"}, "None of the known texts is by Tom Barow"),
         ({"text": " \n "}, "Paste the questioned text"),
     ],
 )
@@ -109,6 +110,25 @@ def test_a_mistake_is_named_and_keeps_what_was_typed(server, corpus, fields, mes
     form = page.get_element_by_id("ask")
     assert form.fields["text"] == "\n" + typed["text"]
     assert (form.fields["closed_set"], form.fields["method"]) == ("on", "flf")
+
+
+def test_asking_again_starts_from_the_same_texts_and_options(idle_site, demo_texts):
+    corpus = idle_site.add_corpus(demo_texts)
+    texts = [{"id": "one", "text": "A text.", "author": "Tom Barrow"}, {"id": "two", "text": "Another."}]
+    first = idle_site.submit(kind="verify", corpus=corpus, texts=texts, mask_content=True, method="delta", mfw=300)
+    form = parsed(idle_site.http.get(f"/?again={first}")).get_element_by_id("ask")
+    second = sent(idle_site, "/", **dict(form.form_values()) | {"mfw": "100"}).rpartition("/")[2]
+    assert idle_site.job(second)["kind"] == "verify"
+    assert idle_site.job(second)["options"] == idle_site.job(first)["options"] | {"mfw": 100}
+    provenances = [idle_site.http.get(f"/api/v1/jobs/{job}/provenance").json() for job in (first, second)]
+    assert provenances[0] == provenances[1]
+
+
+def test_an_empty_known_file_is_left_out_only_after_the_preview_said_so(idle_site):
+    files = [*known_files(), ("known", ("known/Tom Barrow/Blank.txt", b" "))]
+    assert "Blank.txt" in said(parsed(idle_site.http.post("/", data={"text": "A text."}, files=files), 422))
+    (seen,) = parsed(idle_site.http.post("/preview", files=files)).xpath("//input/@name")
+    assert sent(idle_site, "/", files, text="A text.", **{seen: ""}).startswith("/jobs/")
 
 
 def test_a_refused_question_leaves_no_corpus_behind(server):
@@ -219,7 +239,7 @@ def test_a_map_needs_no_corpus_and_its_figures_download(server):
 
 
 def test_a_failed_job_says_why(server, corpus):
-    page = settled(server, sent(server, "/", corpus=corpus, kind="verify", author="Nobody", text="A text."))
+    page = settled(server, f"/jobs/{server.submit(corpus=corpus, kind='verify', author='Nobody', text='A text.')}")
     assert said(page, "//h1") == "This job failed."
     assert "Nobody" in said(page, "//*[@class='problem']")
 

@@ -95,7 +95,7 @@ def test_a_class_has_the_most_doubtful_first_and_the_flags_due_to_chance():
     first = [row.findtext(".//bdi") for row in page.find_class("results")[0].find("tbody")[:4]]
     assert first == ["essay 2", "essay 1", "essay 3", "essay 0"]
     assert "1 of 25 texts came out doubtful." in wording(page)
-    assert "about 1.0 would be expected" in wording(page)
+    assert "average 1.0 doubtful by chance" in wording(page)
 
 
 def test_an_unusable_text_gets_its_reason_and_no_ranking():
