@@ -11,7 +11,7 @@ from ..service.client import Client
 from ..service.errors import NotFoundError
 from ..service.readers import read_known
 from ..service.schemas import Corpus, KnownTextRead, to_json
-from .output import write_as_read, write_text
+from .output import write_text
 from .parameters import SourcePath, column_options, columns_in, sources
 from .remote import counting, json_list, listing_format, showing_upload, with_client
 from .terminal import aligned, counted, heading, progress, remarks, section, tell
@@ -78,7 +78,7 @@ def texts(client: Client, name: str, author: str | None, format: str) -> None:
 @with_client
 def read(client: Client, name: str, text: str) -> None:
     """Print one text as it was read. TEXT is its id or its key."""
-    write_as_read(_find(client, name, text).text)
+    write_text([_find(client, name, text).text], styled=False)
 
 
 @corpus.command()

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..models.errors import QuillprintError
-from .terminal import printable
+from .terminal import printable, printable_lines
 
 _SECTIONS = {
     "Ask on this machine": dict.fromkeys(["attribute", "verify", "rolling", "map", "evaluate"], ".local")
@@ -42,7 +42,7 @@ class _Quillprint(click.Group):
         try:
             return super().invoke(ctx)
         except QuillprintError as error:
-            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+            raise click.ClickException(printable_lines(str(error))) from None
         except OSError as error:
             if error.errno == errno.EPIPE:  # As in `| head`, which click ends quietly.
                 raise

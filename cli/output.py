@@ -15,7 +15,7 @@ import click
 from ..models.options import Kind
 from ..models.results import Answer, Verification
 from ..service import export
-from .terminal import counted, printable, tell
+from .terminal import counted, printable_lines, tell
 
 Item = TypeVar("Item")
 
@@ -52,21 +52,18 @@ def write_answers(kind: Kind, answers: Iterable[Answer], format: str, output: Pa
 
 
 def write_text(pieces: Iterable[str], output: Path | None = None, *, styled: bool = True) -> None:
-    if styled and (output or not sys.stdout.isatty()):
+    """Styled text is printable already, and keeps its style on a terminal. Other text is exact anywhere else."""
+    on_terminal = not output and sys.stdout.isatty()
+    if styled and not on_terminal:
         pieces = map(click.unstyle, pieces)
+    elif on_terminal and not styled:
+        pieces = (printable_lines(piece.replace("\r\n", "\n").expandtabs()) for piece in pieces)
     if output:
         with new_file(output) as file:
             file.writelines(piece.encode(errors="replace") for piece in pieces)
     else:
         sys.stdout.writelines(pieces)
         sys.stdout.flush()
-
-
-def write_as_read(text: str) -> None:
-    """Exactly, into a pipe or a file. A terminal gets no control characters but line ends and tabs."""
-    if sys.stdout.isatty():
-        text = "".join(printable(line.expandtabs()) + "\n" for line in text.splitlines())
-    write_text([text], styled=False)
 
 
 @contextmanager

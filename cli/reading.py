@@ -7,7 +7,7 @@ import click
 
 from ..models.errors import InputError
 from ..service.readers import read_questioned
-from .output import write_as_read, write_text
+from .output import write_text
 from .parameters import SourcePath, column_options, columns_in, sources
 from .terminal import counted, heading, tell
 
@@ -27,6 +27,6 @@ def read(paths: list[str], format: str, **given: Any) -> None:
             write_text([json.dumps({"id": text.id, "author": text.author, "text": text.text}), "\n"])
         else:
             write_text([heading(f"== {text.id}" + (f" ({text.author})" if text.author else ""))])
-            write_as_read(text.text.rstrip() + "\n\n")
+            write_text([text.text.rstrip(), "\n\n"], styled=False)
     if faults:
         raise InputError(f"{counted(faults, 'text')} could not be read.")

@@ -23,6 +23,10 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def tell(message: str) -> None:
     """Messages go to standard error, which leaves standard output to the results."""
     print(printable(message), file=sys.stderr, flush=True)

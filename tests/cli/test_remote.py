@@ -10,7 +10,7 @@ from contextlib import suppress
 import pytest
 from commands import answers, run
 from documents import AUTHORS, KNOWN, QUESTIONED
-from stack import QUILLPRINT, Process, environment, free_port
+from stack import QUILLPRINT, Process, Redis, Web, Worker, environment, free_port
 
 LETTER = QUESTIONED / "The orchard.txt"
 
@@ -93,8 +93,9 @@ def test_a_terminal_shows_progress_and_standard_output_only_results(demo, server
     assert b"4 of 4" in shown
 
 
-def test_a_job_outlives_ctrl_c_and_a_waiting_command_outlives_the_server(start_server, tmp_path, monkeypatch):
-    server = start_server(workers=0)
+def test_a_job_outlives_ctrl_c_and_a_waiting_command_outlives_the_server(stack, tmp_path, monkeypatch):
+    redis_url = stack.start(Redis).wait_until_ready().url
+    server = stack.start(Web, redis_url=redis_url).wait_until_ready()
     monkeypatch.setenv("QUILLPRINT_URL", server.url)
     run("corpus", "add", "demo", KNOWN)
     cancelled = run("submit", "--corpus", "demo", LETTER).stdout.strip()
@@ -117,8 +118,8 @@ def test_a_job_outlives_ctrl_c_and_a_waiting_command_outlives_the_server(start_s
     try:
         server.kill()
         patient.wait_for_line("Trying again")
-        server.command[-1] = "1"
         server.start()
+        stack.start(Worker, redis_url=redis_url, data_dir=server.data_dir)
         assert patient.process.wait(300) == 0
     finally:
         patient.kill()

@@ -11,6 +11,7 @@ from quillprint.service.client import Client, JobError, JobOptions, Selection
 from quillprint.service.errors import NotFoundError
 from quillprint.service.readers import read_known
 from quillprint.service.schemas import ResultFilter
+from stack import Redis, Web
 
 DEMO = list(read_known([KNOWN]))
 LETTER = (QUESTIONED / "The orchard.txt").read_text(encoding="utf-8")
@@ -111,8 +112,8 @@ def test_a_key_of_ones_own_makes_one_job_which_can_be_erased(client, demo):
         client.job(job.id)
 
 
-def test_waiting_ends_in_a_timeout_or_a_cancellation_and_a_token_is_needed(start_server):
-    server = start_server(workers=0, require_token=True)
+def test_waiting_ends_in_a_timeout_or_a_cancellation_and_a_token_is_needed(stack):
+    server = stack.start(Web, redis_url=stack.start(Redis).url, require_token=True).wait_until_ready()
     with pytest.raises(QuillprintError, match="QUILLPRINT_TOKEN"):
         Client(server.url, "wrong").corpora()
     client = Client(server.url, server.add_token())

@@ -162,3 +162,10 @@ def test_epub_follows_the_spine_without_the_table_of_contents():
 @pytest.mark.parametrize("name", ["a.doc", "A.DOCX", "a.txt", "essay"])
 def test_a_documents_content_counts_for_more_than_its_name(name):
     assert text_in(name, saved(word_document(OWN.split("\n\n")))) == OWN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_long_line_is_not_misread_where_the_sample_of_it_ends(shift, encoding):
+    for text in "x" * shift + "河边😀" * 40_000, "a\n" * 40_000 + "x" * shift + "word " * 30_000 + "é" * 100_000:
+        assert text_in("a.txt", text.encode(encoding)) == text
