@@ -1,6 +1,7 @@
 """Flask's request and response, made safe for large uploads and odd texts."""
 
 import io
+from collections.abc import Callable
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
 
@@ -58,8 +59,19 @@ class _Stretch(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         space = memoryview(buffer).cast("B")
-        self._shared.seek(self._start + self._position)
-        block = self._shared.read(max(0, min(len(space), self._length - self._position)))
+        block = self.read(len(space))
         space[: len(block)] = block
-        self._position += len(block)
         return len(block)
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._take(self._shared.read, size)
+
+    def readline(self, size: int | None = -1) -> bytes:
+        return self._take(self._shared.readline, size)
+
+    def _take(self, read: Callable[[int], bytes], size: int | None) -> bytes:
+        left = max(0, self._length - self._position)
+        self._shared.seek(self._start + self._position)
+        block = read(left if size is None or size < 0 else min(size, left))
+        self._position += len(block)
+        return block

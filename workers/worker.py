@@ -7,10 +7,8 @@ late or delivered twice does no harm.
 import logging
 import os
 import signal
-import socket
 import threading
 import time
-import uuid
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -20,7 +18,7 @@ from ..service.errors import UnavailableError
 from ..service.settings import Settings
 from ..service.store.database import Database
 from ..service.store.work import Assignment, NotWantedError, Work
-from ..service.store.workers import State
+from ..service.store.workers import State, new_worker_name
 from .model_cache import ModelsInMemory
 from .recovery import Recovery
 
@@ -36,8 +34,7 @@ class Worker:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._broker = Broker(settings)
-        name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
-        self._work = Work(Database.open(settings, durable=False), name, settings.lease_seconds)
+        self._work = Work(Database.open(settings, durable=False), new_worker_name(), settings.lease_seconds)
         self._memory = ModelsInMemory(settings.model_memory_mb * 2**20)
         self._recovery = Recovery(self._work, self._broker, self._memory)
         self._state: State = "starting"
@@ -62,7 +59,6 @@ class Worker:
                 self._take_a_chunk(answering)
 
         app.WorkController(
-            hostname=self._work.worker,
             pool="solo",
             concurrency=1,
             without_gossip=True,

@@ -66,12 +66,20 @@ def web(listen_fd: int | None, **given: Any) -> None:
 
 @click.command()
 @_data_dir
-def worker(**given: Any) -> None:
+@click.option("--check", is_flag=True, help="Start none, but exit with 0 if one on this host is alive: a health check.")
+def worker(check: bool, **given: Any) -> None:
     """Run one worker, for a deployment.
 
     Run one for each core or two, under something that starts it again if it dies.
     """
     _refuse_windows()
+    if check:
+        from ...service.store.workers import is_one_alive_here
+
+        with _database(_settings(**given)).reading() as connection:
+            if not is_one_alive_here(connection):
+                raise QuillprintError("No worker on this host has been heard from lately.")
+        return
     from ...service.logs import start_logging
     from ...workers.worker import Worker
 

@@ -41,7 +41,7 @@ def _fetched() -> Path:
             tell("No Redis is installed. Fetching Valkey from conda-forge, this once.")
             shutil.rmtree(prefix, ignore_errors=True)
             try:
-                asyncio.run(_install(prefix))
+                asyncio.run(install_from_conda_forge("valkey-server", prefix))
             except Exception as error:
                 raise QuillprintError(
                     f"Valkey could not be fetched: {error}\nInstall redis-server or valkey-server with your system's "
@@ -51,8 +51,8 @@ def _fetched() -> Path:
     return prefix / "bin" / "valkey-server"
 
 
-async def _install(prefix: Path) -> None:
+async def install_from_conda_forge(package: str, prefix: Path) -> None:
     from rattler import VirtualPackage, install, solve
 
-    records = await solve(["conda-forge"], ["valkey-server"], virtual_packages=VirtualPackage.detect())
+    records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
     await install(records, prefix, show_progress=False)

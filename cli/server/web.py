@@ -1,6 +1,9 @@
 """The web application under gunicorn: one process with many threads, since most of them only wait for a job."""
 
 import logging
+import time
+from contextlib import suppress
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -8,6 +11,8 @@ from gunicorn.app.base import BaseApplication
 from ...service.app import create_app
 from ...service.logs import start_logging
 from ...service.settings import Settings
+
+_HEARING_OUT_SECONDS = 10
 
 
 def run_web(settings: Settings, listen_fd: int) -> None:
@@ -26,6 +31,7 @@ def run_web(settings: Settings, listen_fd: int) -> None:
         "limit_request_line": 8190,
         "loglevel": "warning",
         "control_socket_disable": True,
+        "post_request": _hear_out,
     }
 
     class Server(BaseApplication):
@@ -39,3 +45,13 @@ def run_web(settings: Settings, listen_fd: int) -> None:
     server = Server()
     logging.getLogger(__name__).info("ready")
     server.run()
+
+
+def _hear_out(_worker: object, request: Any, environ: dict[str, Any], _response: object) -> None:
+    """Discards the rest of a refused upload. Closing on it would reset the connection, and lose the refusal."""
+    if sender := environ.get("gunicorn.socket"):
+        deadline = time.monotonic() + _HEARING_OUT_SECONDS
+        with suppress(OSError):
+            sender.settimeout(_HEARING_OUT_SECONDS)
+            while request.body.read(2**16) and time.monotonic() < deadline:
+                pass

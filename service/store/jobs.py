@@ -24,7 +24,7 @@ from .erasure import end_jobs, purge_job
 from .progress import options_of, summarise, wait_for
 from .results import read_answers
 from .scope import Scope, is_position
-from .submission import Submission
+from .submission import Submission, read_texts
 from .tables import Now, jobs, questioned_texts
 
 log = logging.getLogger(__name__)
@@ -87,6 +87,12 @@ class Jobs(Scope):
             if is_position(position) and (text := connection.execute(query).first()):
                 return QuestionedTextRead(**text._asdict())
         raise NotFoundError(f"The job has {job.texts:,} texts, counted from 0, so none at position {position}.")
+
+    def texts(self, job_id: str) -> list[QuestionedText]:
+        """All its questioned texts at once: for a job that answers them together, whose size is limited."""
+        with self.database.reading() as connection:
+            job = self.find_job(connection, job_id)
+            return read_texts(connection, job.number, 0, job.texts)
 
     def provenance(self, job_id: str, position: int | None = None) -> Provenance:
         """The version, and the hashes of the known texts and of the questioned ones (or those behind one result)."""

@@ -43,6 +43,12 @@ def check_queue(connection: Connection, workspace: str) -> None:
         )
 
 
+def read_texts(connection: Connection, job_number: int, start: int, stop: int) -> list[QuestionedText]:
+    query = select(*questioned_texts.c["id", "text", "author", "unreadable"]).filter_by(job_number=job_number)
+    query = query.where(questioned_texts.c.position.between(start, stop - 1)).order_by(questioned_texts.c.position)
+    return [QuestionedText(*row) for row in connection.execute(query)]
+
+
 class Submission:
     def __init__(self, scope: Scope, question: Question, idempotency_key: str | None) -> None:
         self._scope = scope

@@ -13,7 +13,8 @@ from .database import Database
 from .erasure import end_jobs
 from .results import result_row
 from .scope import Found
-from .tables import Now, chunks, jobs, models, questioned_texts, results, workers
+from .submission import read_texts
+from .tables import Now, chunks, jobs, models, results, workers
 from .workers import State
 
 MOST_ATTEMPTS = 4
@@ -66,12 +67,8 @@ class Work:
 
     def questioned(self, assignment: Assignment) -> list[QuestionedText]:
         job, chunk = assignment.job, assignment.chunk
-        query = select(*questioned_texts.c["id", "text", "author", "unreadable"]).where(
-            questioned_texts.c.job_number == (job.parent_number or job.number),
-            questioned_texts.c.position.between(chunk.start, chunk.stop - 1),
-        )
         with self.database.reading() as connection:
-            texts = [QuestionedText(*row) for row in connection.execute(query.order_by(questioned_texts.c.position))]
+            texts = read_texts(connection, job.parent_number or job.number, chunk.start, chunk.stop)
         if len(texts) < chunk.stop - chunk.start:
             raise NotWantedError
         return texts

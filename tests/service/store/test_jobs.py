@@ -51,7 +51,8 @@ def test_the_stage_says_what_a_job_waits_for(workspace, submit, work):
 )
 def test_texts_that_are_answered_together_go_to_one_worker(workspace, submit, work, question, count):
     job_id = submit(count, **question)
-    assert len(work.questioned(work.claim())) == count
+    assert len(workspace.jobs.texts(job_id)) == count
+    assert work.questioned(work.claim()) == workspace.jobs.texts(job_id)
     assert work.claim() is None
     assert workspace.jobs.summary(job_id).progress.total == 1
 

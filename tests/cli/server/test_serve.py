@@ -1,0 +1,85 @@
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+from stack import QUILLPRINT, Server, environment, eventually, is_running
+from writers import known_rows, questioned_rows
+
+
+def parts_named(server, word):
+    return [part for part in server.descendants() if is_running(part) and word in " ".join(part.cmdline())]
+
+
+def run_serve(**settings):
+    return subprocess.run([*QUILLPRINT, "serve"], env=environment(**settings), capture_output=True, text=True)
+
+
+def test_it_prints_its_address_and_is_ready(server):
+    assert f"quillprint is ready at {server.url}\n" in server.log
+    assert server.http.get("/healthz").status_code == 200
+    assert server.http.get("/readyz").status_code == 200
+    assert server.metric("redis_up") == 1
+
+
+def test_its_data_and_its_redis_are_private(server):
+    assert server.data_dir.stat().st_mode & 0o777 == 0o700
+    assert all(path.stat().st_mode & 0o077 == 0 for path in server.data_dir.glob("quillprint.db*"))
+    [redis] = parts_named(server, "unixsocket")
+    assert redis.net_connections("inet") == []
+    assert all(Path(end.laddr).stat().st_mode & 0o077 == 0 for end in redis.net_connections("unix") if end.laddr)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_every_part(start_server, number):
+    server = start_server()
+    parts = server.descendants()
+    assert server.stop(number) == 0
+    eventually(lambda: not any(map(is_running, parts)), "the parts to end", seconds=5)
+    assert "Traceback" not in server.log
+
+
+def test_after_sigkill_no_part_is_left_and_a_new_start_finishes_the_jobs(start_server):
+    server = start_server(lease_seconds=3)
+    job = {"corpus": server.add_corpus(known_rows()), "texts": questioned_rows(2000, words=10)}
+    job_id = server.submit(**job)
+    eventually(lambda: server.job(job_id)["status"] != "queued")
+    parts = server.descendants()
+    server.process.kill()
+    server.process.wait()
+    server.start()
+    server.wait_until_ready()
+    eventually(lambda: not any(map(is_running, parts)), "the old parts to end", seconds=30)
+    assert server.results(job_id) == server.results(server.submit(**job))
+
+
+def test_a_part_that_dies_is_started_again(start_server):
+    server = start_server(lease_seconds=3)
+    corpus = server.add_corpus(known_rows())
+    for word in ("unixsocket", "quillprint.cli web", "quillprint.cli worker"):
+        dying = parts_named(server, word)
+        for part in dying:
+            part.kill()
+        eventually(lambda dying=dying, word=word: set(parts_named(server, word)) - set(dying), f"a new {word}")
+        assert len(server.results(server.submit(corpus=corpus, texts=questioned_rows(2)))) == 2
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        run = run_serve(data_dir=tmp_path, port=port)
+    assert (run.returncode, f"port {port}" in run.stderr, "Traceback" in run.stderr) == (1, True, False)
+
+
+def test_a_data_folder_serves_one_server_at_a_time(server):
+    run = run_serve(data_dir=server.data_dir, port=0)
+    assert (run.returncode, "Another `quillprint serve`" in run.stderr) == (1, True)
+
+
+def test_a_part_that_cannot_start_stops_the_server_with_the_cause(stack):
+    server = stack.start(Server, database_url="mysql://user:hunter2@/name")
+    assert server.process.wait(120) == 1
+    assert "QUILLPRINT_DATABASE_URL must look like" in server.log
+    assert "hunter2" not in server.log
+    assert "Traceback" not in server.log

@@ -1,0 +1,67 @@
+import io
+import json
+import uuid
+import zipfile
+
+import pytest
+from writers import known_rows
+
+
+@pytest.fixture
+def corpus(server):
+    return f"/api/v1/corpora/Zoë's {uuid.uuid4().hex}"
+
+
+def authors_and_ids(server, corpus):
+    return [(text["author"], text["id"]) for text in server.http.get(f"{corpus}/texts").json()["texts"]]
+
+
+def test_a_corpus_is_made_listed_read_and_erased(server, corpus):
+    rows = known_rows(each=2)
+    assert server.http.post(f"{corpus}/texts", json={"texts": rows}).json()["added"] == 6
+    assert corpus.rpartition("/")[2] in [one["name"] for one in server.http.get("/api/v1/corpora").json()["corpora"]]
+    described = server.http.get(corpus).json()
+    assert [author["words"] for author in described["authors"]] == [500, 500, 500]
+    assert described["concerns"]
+
+    [listed] = server.http.get(f"{corpus}/texts", params={"id": "Ash-1"}).json()["texts"]
+    assert server.http.get(f"{corpus}/texts/{listed['key']}").json()["text"] == rows[1]["text"]
+    assert server.http.delete(f"{corpus}/texts/{listed['key']}").status_code == 204
+    assert server.http.get(corpus).json()["texts"] == 5
+    assert [server.http.delete(corpus).status_code for _ in range(2)] == [204, 404]
+
+
+def test_jsonl_may_have_a_byte_order_mark_blank_lines_and_other_columns(server, corpus):
+    rows = [{"author": 7, "text": "nul \0 \ud800", "id": 1, "year": 1788}, {"author": "李白", "text": "月", "id": "2"}]
+    body = "\ufeff" + "\r\n\r\n".join(map(json.dumps, rows))
+    server.http.post(f"{corpus}/texts", content=iter([body.encode()]), headers={"Content-Type": "application/x-ndjson"})
+    assert authors_and_ids(server, corpus) == [("7", "1"), ("李白", "2")]
+
+
+def test_uploads_keep_their_folders_as_authors_and_say_what_was_skipped(server, corpus):
+    files = {"novels/Ash/one.txt": b"First words.", "novels/Zoë/two.txt": b"Second words. " * 400_000}
+    files["novels/Ash/empty.txt"] = b""
+    added = server.http.post(f"{corpus}/texts", files=[("files", file) for file in files.items()]).json()
+    assert added["authors"] == {"Ash": 1, "Zoë": 1}
+    assert "empty.txt" in added["skipped"][0]
+
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as zipped:
+        for name, content in files.items():
+            zipped.writestr(name, content)
+    again = server.http.post(f"{corpus}/texts", files={"files": ("novels.zip", archive.getvalue())}).json()
+    assert (again["added"], again["already_there"]) == (0, 2)
+
+
+def test_form_fields_choose_a_tables_columns(server, corpus):
+    table = {"files": ("rows.csv", b"id,who,body\r\nx,Ash,Some words\r\n")}
+    server.http.post(f"{corpus}/texts", files=table, data={"author_column": "who", "text_column": "body"})
+    assert authors_and_ids(server, corpus) == [("Ash", "x")]
+
+
+def test_one_bad_file_is_named_and_nothing_is_added(server, corpus):
+    files = [("files", ("Ash_good.txt", b"Good words.")), ("files", ("Birch_bad.docx", b"PK\3\4 truncated"))]
+    response = server.http.post(f"{corpus}/texts", files=files)
+    assert response.status_code == 422
+    assert "Birch_bad.docx" in response.json()["detail"]
+    assert server.http.get(corpus).status_code == 404
