@@ -1,6 +1,9 @@
 """What goes into the engine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+SEPARATOR = "\n\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +28,13 @@ class QuestionedText:
     text: str
     author: str | None = None
     unreadable: str | None = None
+
+
+def joined(texts: Sequence[QuestionedText]) -> QuestionedText:
+    """The one text that `together` asks about; the offsets in its result count in this text."""
+    claims = {text.author for text in texts}
+    return QuestionedText(
+        id=texts[0].id if len(texts) == 1 else f"{len(texts)} texts together",
+        text=SEPARATOR.join(text.text for text in texts),
+        author=claims.pop() if len(claims) == 1 else None,
+    )

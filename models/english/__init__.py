@@ -1,0 +1,1 @@
+"""What is known about English words: WordNet, the stop list and parts of speech."""

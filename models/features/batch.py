@@ -1,0 +1,78 @@
+"""Passages with their features, which are worked out when a signal first asks."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, Generic, Self, TypeVar
+
+from ..numeric.kernel import Array
+from ..numeric.stored import Stored
+from ..options import Options
+from ..text.language import Language
+from ..text.tokens import Tokens
+
+Description = TypeVar("Description")
+
+
+class Feature(Stored, Generic[Description]):
+    """A vocabulary or a scale, learned from the known passages, that describes any passages."""
+
+    @classmethod
+    def learn(cls, known: "Known") -> tuple[Self, Description]:
+        """The feature, and its description of the known passages."""
+        raise NotImplementedError
+
+    def describe(self, batch: "Batch") -> Description:
+        raise NotImplementedError
+
+
+LearnedFeature = TypeVar("LearnedFeature", bound=Feature[Any])
+
+
+@dataclass(eq=False)
+class Batch:
+    tokens: Tokens
+    language: Language
+    features: dict[str, Feature[Any]]
+    _descriptions: dict[str, Any] = field(default_factory=dict, init=False)
+    _locks: dict[str, Lock] = field(default_factory=lambda: defaultdict(Lock), init=False)
+
+    def of(self, feature: type[Feature[Description]], *, keep: bool = True) -> Description:
+        """The passages' description. Pass `keep=False` if nothing else will ask for it."""
+        name = feature.__name__
+        with self._locks[name]:
+            description = self._descriptions[name] if name in self._descriptions else self._describe(feature)
+            if keep:
+                self._descriptions[name] = description
+            return description
+
+    def learned(self, feature: type[LearnedFeature]) -> LearnedFeature:
+        if feature.__name__ not in self.features:
+            self.of(feature)
+        return self.features[feature.__name__]  # type: ignore[return-value]
+
+    def _describe(self, feature: type[Feature[Description]]) -> Description:
+        return self.features[feature.__name__].describe(self)
+
+
+@dataclass(eq=False)
+class Known(Batch):
+    """The known passages come first. The rows after them are snippets of those, which only test short lengths."""
+
+    size: int
+    """How many rows are passages."""
+    authors: int
+    labels: Array
+    texts: Array
+    """The known text that each row is from."""
+    works: Array
+    folds: Array
+    """-1 where a row is never held out."""
+    messages: bool
+    options: Options
+
+    def _describe(self, feature: type[Feature[Description]]) -> Description:
+        if feature.__name__ in self.features:
+            return super()._describe(feature)
+        self.features[feature.__name__], description = feature.learn(self)
+        return description

@@ -1,0 +1,97 @@
+"""N-gram counts of five readings of a text."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..numeric.kernel import Array, bounds_of, ranges
+from ..numeric.ngrams import Ngrams, Stream
+from ..text.characters import KINDS, LOWER, SYLLABLE
+from .batch import Batch, Feature, Known
+
+EDGE_CHARACTERS = 20
+
+
+@dataclass(eq=False)
+class Counts(Feature[csr_array]):
+    ngrams: Ngrams
+    order: ClassVar[int]
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        """The passages' symbols end to end, and their bounds."""
+        raise NotImplementedError
+
+    @classmethod
+    def learn(cls, known: Known) -> tuple[Self, csr_array]:
+        stream = Stream.of(*cls.symbols(known))
+        ngrams, longest = Ngrams.learn(stream, cls.order)
+        return cls(ngrams), ngrams.count(longest, stream.bounds)
+
+    def describe(self, batch: Batch) -> csr_array:
+        stream = Stream.of(*self.symbols(batch))
+        return self.ngrams.count(self.ngrams.longest(stream), stream.bounds)
+
+
+class Characters(Counts):
+    order = 4
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        return batch.tokens.characters, batch.tokens.character_bounds
+
+
+class Words(Counts):
+    """Words and punctuation marks, cased."""
+
+    order = 2
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        return batch.tokens.spellings.cased_hashes[batch.tokens.ids], batch.tokens.bounds
+
+
+class MaskedWords(Counts):
+    """Function words and marks. A content word shows only whether it starts with a capital or a digit."""
+
+    order = 3
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        spellings = batch.tokens.spellings
+        masked = np.where(batch.language.is_content(spellings), spellings.kinds, spellings.cased_hashes)
+        return masked[batch.tokens.ids], batch.tokens.bounds
+
+
+class Shapes(Counts):
+    """Characters with every letter and digit reduced to its kind: `Xx 9,`."""
+
+    order = 6
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        kinds = KINDS[: batch.tokens.characters.max(initial=0) + 1]
+        shapes = np.where(kinds >= SYLLABLE, kinds, np.arange(len(kinds), dtype=np.int32) + LOWER + 1)
+        return shapes[batch.tokens.characters], batch.tokens.character_bounds
+
+
+class Edges(Counts):
+    """The characters that open and close a passage, told apart."""
+
+    order = 4
+
+    @classmethod
+    def places(cls, batch: Batch) -> tuple[Array, Array]:
+        """The characters' positions, and the bounds of each opening and each closing among them."""
+        firsts, lasts = batch.tokens.character_bounds[:-1], batch.tokens.character_bounds[1:]
+        starts = np.column_stack([firsts, np.maximum(lasts - EDGE_CHARACTERS, firsts)]).ravel()
+        ends = np.column_stack([np.minimum(firsts + EDGE_CHARACTERS, lasts), lasts]).ravel()
+        return ranges(starts, ends), bounds_of(ends - starts)
+
+    @classmethod
+    def symbols(cls, batch: Batch) -> tuple[Array, Array]:
+        places, bounds = cls.places(batch)
+        closing = np.repeat(np.arange(len(bounds) - 1) % 2, np.diff(bounds))
+        return 2 * batch.tokens.characters[places] + closing, bounds[::2].copy()

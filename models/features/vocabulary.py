@@ -1,0 +1,54 @@
+"""Counts of lower-cased words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..numeric.kernel import Array, owners
+from ..numeric.sparse import tally
+from ..text.tokens import Spellings
+from .batch import Batch, Feature, Known
+
+
+@dataclass(eq=False)
+class Vocabulary(Feature[csr_array]):
+    words: list[str]
+    """Commonest first."""
+    uses: Array
+
+    @classmethod
+    def learn(cls, known: Known) -> tuple[Self, csr_array]:
+        tokens, spellings = known.tokens, known.tokens.spellings
+        counts = np.bincount(tokens.ids[: tokens.bounds[known.size]], minlength=len(spellings.cased))
+        uses: dict[str, int] = {}
+        for word, count in zip(spellings.lower, (counts * spellings.is_word).tolist(), strict=True):
+            if count:
+                uses[word] = uses.get(word, 0) + count
+        words = sorted(uses, key=uses.__getitem__, reverse=True)
+        vocabulary = cls(words, np.array([uses[word] for word in words], np.int64))
+        return vocabulary, vocabulary.describe(known)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def columns(self, spellings: Spellings) -> Array:
+        """Each spelling's column, or -1."""
+        return np.array([self.numbers.get(word, -1) for word in spellings.lower], np.int32)
+
+    def describe(self, batch: Batch) -> csr_array:
+        return count_tokens(batch, self.columns(batch.tokens.spellings)[batch.tokens.ids], len(self.words))
+
+
+def count_tokens(batch: Batch, columns: Array, width: int) -> csr_array:
+    """Counts each passage's tokens by their `columns`, passing over those with a negative one."""
+    counted = columns >= 0
+    return tally(owners(batch.tokens.bounds)[counted], columns[counted], (len(batch.tokens), width))
+
+
+def commonest(batch: Batch, words: int) -> csr_array:
+    """The counts of the commonest words only."""
+    return batch.of(Vocabulary)[:, : min(words, len(batch.learned(Vocabulary).words))]

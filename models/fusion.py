@@ -1,0 +1,170 @@
+"""From the signals' scores to log odds among the candidates: a conditional logit, fitted on the trials.
+
+A signal's weight is its default, times a factor for the signal, times a factor for the text's length. The factors are
+positive, and shrunk towards 1 so that a small corpus keeps the defaults.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from .features.batch import Known
+from .numeric.kernel import Array
+from .numeric.logit import fit_newton, log_softmax
+from .numeric.stored import Stored
+from .trials import Trials
+
+KNOTS = np.log([6, 50, 500, 5000, 50000])
+"""Lengths in words. Weights are set at these, and interpolated between them."""
+
+# The signals' shares at each knot, once all have the spread of the linear model's scores.
+_PROSE = {
+    "linear": [1, 1, 1, 1, 1],
+    "style": [0.05, 0.1, 0.2, 0.5, 0.8],
+    "long_ngrams": [0.05, 0.1, 0.15, 0.1, 0.05],
+    "word_pairs": [0.05, 0.05, 0.05, 0.05, 0.05],
+    "meta": [0.03, 0.03, 0.03, 0.05, 0.1],
+    "delta": [0.01, 0.01, 0.01, 0.2, 0.5],
+}
+_MESSAGES = {
+    "linear": [1, 1, 1, 1, 1],
+    "long_ngrams": [0.05, 0.15, 0.25, 0.25, 0.25],
+    "word_pairs": [0.15, 0.35, 0.4, 0.4, 0.4],
+    "meta": [0.15, 0.18, 0.18, 0.18, 0.18],
+}
+_MINOR = 0.02
+_SHARPNESS = {"prose": [2.2, 7, 13, 18, 21], "messages": [6, 9, 11, 11, 11]}
+_USUAL_SPREAD = 0.2
+
+_OVERALL_DOUBT, _KNOT_DOUBT, _SIGNAL_DOUBT = 0.6, [0.5, 0.3, 0.2, 0.1, 0.1], 0.5
+"""Standard deviations of the logarithms of the factors, before any trial."""
+OTHER_WORK = 0.62
+"""What log odds that were measured within a work are worth on another work."""
+_PRIOR_WEIGHT = 0.6
+_MOST_CELLS = 250_000
+
+
+def at_lengths(words: Array) -> Array:
+    """How much each knot counts for each length."""
+    logs = np.log(np.maximum(words, 1))
+    return np.column_stack([np.interp(logs, KNOTS, knot) for knot in np.eye(len(KNOTS))])
+
+
+def trial_weights(trials: Trials, *, messages: bool) -> Array:
+    """Trials of one work are not independent, and in prose no author counts for more for having more of them."""
+    length = at_lengths(trials.words).argmax(axis=1)
+    _, works, sizes = np.unique(trials.works * len(KNOTS) + length, return_inverse=True, return_counts=True)
+    weights = sizes[works] ** -0.5
+    if not messages and len(trials):
+        totals = np.bincount(trials.labels, weights)
+        weights *= np.minimum(1, 2 * np.median(totals[totals > 0]) / totals[trials.labels])
+    return weights
+
+
+@dataclass(eq=False)
+class Fusion(Stored):
+    biases: Array
+    """By author and signal: what the author scores merely for the amount of their known text."""
+    weights: Array
+    """By knot and signal."""
+    units: Array
+    """What a unit of the linear model's score is in each signal's own scale."""
+    log_prior: Array
+    floor: float
+    """The probability that is spread evenly whatever the text, as so few trials cannot support certainty."""
+
+    @classmethod
+    def fit(cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False) -> Self:
+        """`names` are the trials' signals, of which `only` some may count. A `raw` fusion keeps a signal's own ranking."""
+        messages, labels = known.messages, known.labels[: known.size]
+        amounts = np.bincount(labels, known.tokens.word_counts[: known.size]) + 1
+        texts = np.bincount(labels[np.unique(known.texts[: known.size], return_index=True)[1]])
+        trials = trials[~trials.outsider]
+        plain = trials[trials.passages == 1]
+        biases, spreads = _biases(plain, np.log(amounts) * (not raw), messages)
+        # In a mailbox, who writes most is evidence. In a folder of books, it is only who was collected most.
+        log_prior = _PRIOR_WEIGHT * np.log(texts + 1.0) * (messages and not raw)
+        shares = np.array([(_MESSAGES if messages else _PROSE).get(name, [_MINOR] * len(KNOTS)) for name in names]).T
+        sharpness = np.array(_SHARPNESS["messages" if messages else "prose"])
+        counted = np.array([not only or name in only for name in names])
+        shares = shares * counted
+        # The linear model's scores have a natural scale. Without trials, the others' scales are unknown.
+        linear = counted & (np.array(names) == "linear")
+        spread = spreads[linear][0] if linear.any() else _USUAL_SPREAD
+        scales = np.where(linear, 1, np.divide(spread, spreads, out=np.zeros(len(names)), where=spreads > 1e-9))
+        defaults = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True) * scales
+        floor = float(np.clip(0.5 / (len(np.unique(trials.works)) + 1), 0.001, 0.02))
+        fusion = cls(biases, defaults, np.divide(1, scales, out=np.zeros(len(names)), where=scales > 0), log_prior, floor)
+        if len(trials):
+            fusion.weights = fusion._adapted(trials, messages) * OTHER_WORK ** within_work_share(plain, messages)
+        return fusion
+
+    def sharpness(self, words: Array) -> Array:
+        """Log odds for a unit of the linear model's score, or its like."""
+        return at_lengths(words) @ (self.weights @ self.units)
+
+    def contributions(self, scores: Array, words: Array) -> Array:
+        """Each signal's part of the log odds, by text, author and signal."""
+        return (scores - self.biases) * (at_lengths(words) @ self.weights)[:, None, :]
+
+    def log_odds(self, scores: Array, words: Array) -> Array:
+        return self.contributions(scores, words).sum(axis=2) + self.log_prior
+
+    def probabilities(self, log_odds: Array, present: Array) -> Array:
+        """Given that one of those present wrote it."""
+        sharp = np.exp(log_softmax(np.where(present, log_odds, -np.inf)))
+        return (1 - self.floor) * sharp + self.floor * present / present.sum(axis=1, keepdims=True)
+
+    def _adapted(self, trials: Trials, messages: bool) -> Array:
+        """The weights with the factors that fit the trials best."""
+        trials = trials[np.random.default_rng(0).permutation(len(trials))[: max(_MOST_CELLS // len(self.biases), 500)]]
+        scores = _centred(trials.scores - self.biases, trials.present).astype(np.float32)
+        knots, signals = self.weights.shape
+        # Each row of `design` sums the log factors of one weight: overall, its knot's and its signal's.
+        design = np.hstack(
+            [np.ones((knots * signals, 1)), np.repeat(np.eye(knots), signals, axis=0), np.tile(np.eye(signals), (knots, 1))]
+        )
+        doubts = np.concatenate([[_OVERALL_DOUBT], _KNOT_DOUBT, np.full(signals, _SIGNAL_DOUBT)])
+        # Within a work the subject gives the author away, so such trials cannot tell which signals to trust.
+        doubts[-signals:] *= (1.01 - within_work_share(trials, messages)) * (1 if messages else 0.2)
+        lengths = at_lengths(trials.words)
+
+        def weights(factors: Array) -> tuple[Array, Array]:
+            table = self.weights * np.exp(design @ factors).reshape(knots, signals)
+            return lengths @ table, np.tensordot(lengths, table[:, :, None] * design.reshape(knots, signals, -1), 1)
+
+        offsets = np.where(trials.present, self.log_prior, -np.inf)
+        factors = fit_newton(scores, offsets, trials.labels, trial_weights(trials, messages=messages), weights, doubts)
+        return self.weights * np.exp(design @ factors).reshape(knots, signals)
+
+
+def within_work_share(trials: Trials, messages: bool) -> float:
+    """Of the trials, with every author counting equally. Messages filed as one work still each have their own subject."""
+    if messages or not len(trials):
+        return 0.0
+    return float(np.average(trials.within_work, weights=1 / np.bincount(trials.labels)[trials.labels]))
+
+
+def _centred(scores: Array, present: Array) -> Array:
+    """Scores less their mean over the candidates; 0 for those who are none."""
+    inside = present[:, :, None]
+    return (scores - (scores * inside).sum(axis=1, keepdims=True) / inside.sum(axis=1, keepdims=True)) * inside
+
+
+def _biases(trials: Trials, amounts: Array, messages: bool) -> tuple[Array, Array]:
+    """Each author's mean score, with every true author counting equally; and each signal's spread around that.
+
+    Only the part that goes with the amount of text is kept. The rest of such a mean is mostly noise.
+    """
+    if not len(trials):
+        return np.zeros(trials.scores.shape[1:]), np.zeros(trials.scores.shape[2])
+    scores = _centred(trials.scores, trials.present)
+    weights = trials.present / (np.bincount(trials.labels)[trials.labels, None] + (5 if messages else 0))
+    seen = weights.any(axis=0)
+    means = np.einsum("ta,tas->as", weights, scores)[seen] / weights.sum(axis=0)[seen, None]
+    amounts = amounts - amounts[seen].mean()
+    slopes = amounts[seen] @ means / (amounts[seen] @ amounts[seen] + 0.05 * seen.sum())
+    biases = np.outer(amounts, slopes)
+    return biases, np.sqrt(np.einsum("ta,tas->s", weights, _centred(scores - biases, trials.present) ** 2) / weights.sum())

@@ -1,0 +1,94 @@
+"""A trained model: all that is needed to answer any question about a corpus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import kenlm
+import numpy as np
+
+from . import kenlm_models
+from .corpus import Corpus
+from .errors import InputError
+from .features.batch import Batch, Feature, Known
+from .features.counts import Characters
+from .features.language_models import ORDER, Trigrams
+from .folds import known_passages
+from .judge import Judge, Judgement
+from .numeric.kernel import Array
+from .numeric.ngrams import Ngrams
+from .numeric.stored import Stored
+from .options import Options
+from .reading import Reader
+from .signals import FUSED, METHODS
+from .signals.signal import Signal, Units
+from .text.passages import cut
+from .text.tokens import Tokens
+from .trials import Trials, run, training_rounds
+
+
+@dataclass(eq=False)
+class Model(Stored):
+    corpus: Corpus
+    reader: Reader
+    features: dict[str, Feature[Any]]
+    signals: list[Signal]
+    method: str | None
+    """The signal that ranks alone, if one does."""
+    trials: Trials
+    judge: Judge
+
+    @classmethod
+    def train(cls, corpus: Corpus, options: Options, progress: Callable[[str], None]) -> Self:
+        progress("Reading the known texts")
+        reader, known = study(corpus, options)
+        method = METHODS[options.method] if options.method != "fusion" else None
+        kinds = [kind for kind in dict.fromkeys([*FUSED, *([method] if method else [])]) if kind.applies(known)]
+        if method and method not in kinds:
+            raise InputError(f"The method {options.method} needs English texts with their content words. Choose another.")
+        signals, trials = run(known, training_rounds(known), kinds, progress)
+        progress("Calibrating the probabilities")
+        only = [method.name] if method else []
+        judge = Judge.fit(trials, [kind.name for kind in kinds], known, only=only, raw=bool(method))
+        return cls(corpus, reader, known.features, signals, method.name if method else None, trials, judge)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [signal.name for signal in self.signals]
+
+    def passages(self, tokens: Tokens) -> tuple[Batch, Units]:
+        """The texts cut into passages, with each text as a unit."""
+        bounds, firsts = cut(tokens.bounds)
+        return Batch(replace(tokens, bounds=bounds), self.reader.language, self.features), Units.of(np.arange(firsts[-1]), firsts)
+
+    def scores(self, batch: Batch, units: Units) -> Array:
+        """By unit, author and signal."""
+        return np.stack([signal.score(batch, units) for signal in self.signals], axis=-1)
+
+    def judgement(self, scores: Array, words: Array, *, closed_set: bool) -> Judgement:
+        """Among the authors who can be named."""
+        present = np.tile(np.arange(len(self.corpus.authors)) < self.corpus.candidates, (len(words), 1))
+        return self.judge.judge(scores, words, present, closed_set=closed_set)
+
+    def language_model(self, author: int) -> kenlm.Model:
+        if author not in self._language_models:
+            ngrams, trigrams = self._trigrams
+            self._language_models[author] = kenlm_models.load(kenlm_models.arpa(ngrams, trigrams.estimates[author], ORDER))
+        return self._language_models[author]
+
+    @cached_property
+    def _language_models(self) -> dict[int, kenlm.Model]:
+        return {}
+
+    @cached_property
+    def _trigrams(self) -> tuple[Ngrams, Trigrams]:
+        characters, trigrams = self.features[Characters.__name__], self.features[Trigrams.__name__]
+        assert isinstance(characters, Characters) and isinstance(trigrams, Trigrams)
+        return characters.ngrams.only(trigrams.columns >= 0), trigrams
+
+
+def study(corpus: Corpus, options: Options) -> tuple[Reader, Known]:
+    """The known texts as passages, ready for signals to be fitted."""
+    reader, tokens = Reader.learn(corpus, options)
+    return reader, known_passages(corpus, reader, tokens, options)

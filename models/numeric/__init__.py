@@ -1,0 +1,1 @@
+"""Counting, training and storing, on flat arrays."""

@@ -1,0 +1,52 @@
+"""How hot loops are compiled and run."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+# numba's cache watches only a kernel's own file, so a kernel never calls one from another file.
+kernel: Callable[..., Any] = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
+
+
+def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """`map` on up to QUILLPRINT_THREADS threads. Kernels release the GIL, and no outcome depends on the number."""
+    items = list(items)
+    threads = min(len(items), int(os.environ.get("QUILLPRINT_THREADS") or min(os.cpu_count() or 1, 4)))
+    if threads <= 1:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
+
+
+def bounds_of(sizes: npt.ArrayLike) -> Array:
+    """Where each of consecutive stretches of these sizes starts, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)]).astype(np.int64)
+
+
+def owners(bounds: Array) -> Array:
+    """The stretch that each position belongs to."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+
+
+def ranges(starts: Array, ends: Array) -> Array:
+    """All positions from each start up to its end."""
+    sizes = ends - starts
+    bounds = bounds_of(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def sums(values: Array, bounds: Array) -> Array:
+    """The sum of the integers or booleans in each stretch."""
+    totals = np.zeros(len(bounds) - 1, np.int64)
+    filled = np.flatnonzero(np.diff(bounds))
+    totals[filled] = np.add.reduceat(values[: bounds[-1]], bounds[filled], dtype=np.int64)
+    return totals

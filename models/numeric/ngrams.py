@@ -1,0 +1,179 @@
+"""Counting all n-grams up to some order with one hash look-up a position."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .kernel import Array, kernel
+from .keys import MISSING, KeyTable
+from .sparse import rows_of
+from .stored import Stored
+
+START, END = -2, -3
+_BLOCK = 1 << 20  # Keys are hashed a block at a time, to bound memory.
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Sequences of symbols end to end, each between a START and an END."""
+
+    symbols: Array
+    bounds: Array
+
+    @classmethod
+    def of(cls, symbols: Array, bounds: Array) -> Self:
+        padded = np.empty(len(symbols) + 2 * (len(bounds) - 1), np.int32)
+        _pad(symbols.astype(np.int32, copy=False), bounds, padded)
+        return cls(padded, bounds + 2 * np.arange(len(bounds)))
+
+    def keys(self, ends: Array, orders: Array | int) -> tuple[Array, Array]:
+        """The hash and length of the n-gram that ends at each position. None reaches back past a START."""
+        keys, lengths = np.empty(len(ends), np.uint64), np.empty(len(ends), np.int8)
+        lengths[:] = orders
+        _hash(self.symbols, ends, keys, lengths)
+        return keys, lengths
+
+    def blocks(self) -> list[range]:
+        return [range(start, min(start + _BLOCK, len(self.symbols))) for start in range(0, len(self.symbols), _BLOCK)]
+
+
+@dataclass(eq=False)
+class Ngrams(Stored):
+    """The n-grams of a stream, numbered. Each links to itself less its first symbol, and less its last."""
+
+    order: int
+    table: KeyTable
+    lengths: Array
+    suffixes: Array
+    prefixes: Array
+    first_symbols: Array
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @classmethod
+    def learn(cls, stream: Stream, order: int) -> tuple[Self, Array]:
+        """Also returns what `longest` would."""
+        table, longest = KeyTable(), np.empty(len(stream.symbols), np.int32)
+        found_ends, found_lengths = [], []
+
+        def add(ends: Array, orders: Array | int) -> Array:
+            keys, lengths = stream.keys(ends, orders)
+            numbers, firsts = table.add(keys)
+            found_ends.append(ends[firsts])
+            found_lengths.append(lengths[firsts])
+            longer = firsts[lengths[firsts] > 1]
+            if len(longer):
+                add(ends[longer], lengths[longer] - 1)
+            return numbers
+
+        for block in stream.blocks():
+            longest[block.start : block.stop] = add(np.arange(block.start, block.stop), order)
+        ends, lengths = np.concatenate(found_ends), np.concatenate(found_lengths)
+        suffixes = table.find(stream.keys(ends, lengths - 1)[0])
+        prefixes = table.find(stream.keys(ends - 1, lengths - 1)[0])
+        return cls(order, table, lengths, suffixes, prefixes, stream.symbols[ends - lengths + 1]), longest
+
+    def only(self, kept: Array) -> Self:
+        """The links among the kept n-grams, renumbered; enough to estimate a model, but not to look anything up."""
+        numbers = np.append(np.cumsum(kept) - 1, MISSING).astype(np.int32)
+        lengths, suffixes, prefixes = self.lengths[kept], numbers[self.suffixes[kept]], numbers[self.prefixes[kept]]
+        return type(self)(int(lengths.max()), KeyTable(), lengths, suffixes, prefixes, self.first_symbols[kept])
+
+    def longest(self, stream: Stream) -> Array:
+        """The longest known n-gram that ends at each position, or MISSING."""
+        longest = np.empty(len(stream.symbols), np.int32)
+        for block in stream.blocks():
+            ends = np.arange(block.start, block.stop)
+            for order in range(self.order, 0, -1):
+                longest[ends] = found = self.table.find(stream.keys(ends, order)[0])
+                ends = ends[found == MISSING]
+        return longest
+
+    def count(self, longest: Array, bounds: Array) -> csr_array:
+        """A row for each sequence, a column for each n-gram."""
+        room = len(longest) * self.order  # Pages that are never written cost no memory.
+        columns, counts = np.empty(room, np.int32), np.empty(room, np.float32)
+        starts = np.zeros(len(bounds), np.int64)
+        waiting = np.empty((self.order + 1, np.diff(bounds).max(initial=0) + 1), np.int32)
+        tally = np.zeros(len(self), np.int32)
+        _count(longest, bounds, self.lengths, self.suffixes, tally, waiting, starts, columns, counts)
+        return rows_of(counts, columns, starts, len(self))
+
+    def spread(self, values: Array, longest: Array) -> Array:
+        """Shares out a value for each occurrence of each n-gram evenly among the positions that it covers."""
+        shares = np.zeros(len(longest))
+        ends = np.flatnonzero(longest != MISSING)
+        ngrams = longest[ends]
+        while len(ends):
+            lengths = self.lengths[ngrams]
+            for back in range(lengths.max()):
+                reaches = lengths > back
+                shares[ends[reaches] - back] += (values[ngrams] / lengths)[reaches]
+            ends, ngrams = ends[lengths > 1], self.suffixes[ngrams[lengths > 1]]
+        return shares
+
+
+@kernel
+def _pad(symbols: Array, bounds: Array, padded: Array) -> None:
+    for row in range(len(bounds) - 1):
+        padded[bounds[row] + 2 * row] = START
+        for i in range(bounds[row], bounds[row + 1]):
+            padded[i + 2 * row + 1] = symbols[i]
+        padded[bounds[row + 1] + 2 * row + 1] = END
+
+
+@kernel
+def _hash(symbols: Array, ends: Array, keys: Array, lengths: Array) -> None:
+    for i in range(len(ends)):
+        key = np.uint64(1)
+        for back in range(lengths[i]):
+            symbol = symbols[ends[i] - back]
+            key = (key + np.uint64(np.uint32(symbol))) * np.uint64(0x9E3779B97F4A7C15)
+            key ^= key >> np.uint64(29)
+            if symbol == START:
+                lengths[i] = back + 1
+                break
+        keys[i] = key
+
+
+@kernel
+def _count(
+    longest: Array,
+    bounds: Array,
+    lengths: Array,
+    suffixes: Array,
+    tally: Array,
+    waiting: Array,
+    starts: Array,
+    columns: Array,
+    counts: Array,
+) -> None:
+    """Tallies the longest n-grams of a row, then hands each tally down to its suffix, longest first."""
+    size = 0
+    sizes = np.zeros(len(waiting), np.int64)
+    for row in range(len(bounds) - 1):
+        for i in range(bounds[row], bounds[row + 1]):
+            ngram = longest[i]
+            if ngram != MISSING:
+                length = lengths[ngram]
+                # Written every time and kept only if new: a branch here would be mispredicted half the time.
+                waiting[length, sizes[length]] = ngram
+                sizes[length] += tally[ngram] == 0
+                tally[ngram] += 1
+        for length in range(len(waiting) - 1, 0, -1):
+            shorter = sizes[length - 1]
+            for i in range(sizes[length]):
+                ngram = waiting[length, i]
+                columns[size], counts[size] = ngram, tally[ngram]
+                size += 1
+                if length > 1:
+                    suffix = suffixes[ngram]
+                    waiting[length - 1, shorter] = suffix
+                    shorter += tally[suffix] == 0
+                    tally[suffix] += tally[ngram]
+                tally[ngram] = 0
+            sizes[length], sizes[length - 1] = 0, shorter
+        starts[row + 1] = size

@@ -1,0 +1,66 @@
+"""A model's form as plain arrays, which needs no pickle."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .kernel import Array
+
+LAYOUT = "layout"
+
+
+class Stored:
+    """A dataclass whose fields are arrays, sparse matrices, JSON values, other `Stored`s, or lists and dicts of them."""
+
+    _classes: ClassVar[dict[str, type]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Stored._classes[cls.__name__] = cls
+
+    def to_arrays(self) -> dict[str, Array]:
+        arrays: dict[str, Array] = {}
+        layout = json.dumps(_flatten(self, arrays))
+        return {LAYOUT: np.frombuffer(layout.encode(), np.uint8), **arrays}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
+        return _rebuild(json.loads(arrays[LAYOUT].tobytes()), arrays)
+
+
+def _flatten(value: Any, arrays: dict[str, Array]) -> Any:
+    match value:
+        case np.ndarray():
+            name = f"array{len(arrays)}"
+            arrays[name] = np.ascontiguousarray(value)
+            return {"array": name}
+        case csr_array():
+            return {"sparse": _flatten([value.data, value.indices, value.indptr], arrays), "shape": value.shape}
+        case Stored() if dataclasses.is_dataclass(value):
+            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            return {"class": type(value).__name__, "fields": _flatten(fields, arrays)}
+        case dict():
+            return {"dict": {key: _flatten(item, arrays) for key, item in value.items()}}
+        case list() | tuple() if value and isinstance(value[0], np.ndarray | csr_array | Stored):
+            return {"list": [_flatten(item, arrays) for item in value]}
+    return {"value": value}
+
+
+def _rebuild(layout: Any, arrays: Mapping[str, Array]) -> Any:
+    match layout:
+        case {"array": name}:
+            # To numba a read-only array is another type, for which it would compile every kernel again.
+            return np.require(arrays[name], requirements=["C", "A", "W", "E"])
+        case {"sparse": parts, "shape": shape}:
+            return csr_array(tuple(_rebuild(parts, arrays)), shape=tuple(shape))
+        case {"class": name, "fields": fields}:
+            return Stored._classes[name](**_rebuild(fields, arrays))
+        case {"dict": items}:
+            return {key: _rebuild(item, arrays) for key, item in items.items()}
+        case {"list": items}:
+            return [_rebuild(item, arrays) for item in items]
+    return layout["value"]

@@ -1,0 +1,56 @@
+"""Cosine Delta (Smith and Aldridge 2011) between a whole text and each author's mean: weak on passages, strong on books."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..features.batch import Batch, Known
+from ..features.vocabulary import commonest
+from ..numeric.clusters import unit_rows
+from ..numeric.kernel import Array
+from ..numeric.sparse import membership
+from .signal import Signal, Units
+
+import os
+_WORDS = int(os.environ.get("MFW", 2000))
+
+
+@dataclass(eq=False)
+class Delta(Signal):
+    name = "delta"
+    means: Array
+    precisions: Array
+    """One over each word's standard deviation among the works."""
+    profiles: Array
+    """A unit column of z-scores for each author."""
+
+    @classmethod
+    def applies(cls, known: Known) -> bool:
+        return not known.messages
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array) -> Self:
+        _, firsts, works = np.unique(known.works[rows], return_index=True, return_inverse=True)
+        rates = _rates(known, Units(rows, membership(works, len(firsts))))
+        labels = known.labels[rows][firsts]
+        shares = 1 / np.bincount(labels)[labels]
+        by_author = (membership(labels, known.authors, shares) @ rates).toarray()
+        means = by_author.sum(axis=0, dtype=float) / shares.sum()
+        variances = shares @ rates.power(2) / shares.sum() - means**2 + means / float(500)
+        precisions = np.where(variances > 1e-14, np.maximum(variances, 1e-14) ** -0.5, 0)
+        return cls(means, precisions, unit_rows((by_author - means) * precisions).T)
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        # The z-scores are dense, so their products are expanded into sums over the words that a text has.
+        scaled, centre = _rates(batch, units).astype(float), self.means * self.precisions
+        scaled.data *= self.precisions[scaled.indices]
+        squares = scaled.power(2).sum(axis=1) - 2 * (scaled @ centre) + centre @ centre
+        return (scaled @ self.profiles - centre @ self.profiles) / np.sqrt(np.maximum(squares, 1e-12))[:, None]
+
+
+def _rates(batch: Batch, units: Units) -> csr_array:
+    counts = units.counts(commonest(batch, _WORDS))
+    counts.data /= np.repeat(units.total(batch.tokens.word_counts), np.diff(counts.indptr))
+    return counts

@@ -1,0 +1,44 @@
+"""Linear SVMs over n-gram views: all five, and those that show style alone."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..features.batch import Batch, Feature, Known
+from ..features.views import StyleViews, Views
+from ..numeric.kernel import Array
+from ..numeric.svm import Svm
+from .signal import Signal, Units
+
+import os
+_COST = float(os.environ.get("COST", 10))
+G = 0.6
+MG = float(os.environ.get("MG", 0))
+_MESSAGE_COST = float(os.environ.get("MCOST", 2))
+
+
+@dataclass(eq=False)
+class Linear(Signal):
+    name = "linear"
+    views: ClassVar[type[Feature[csr_array]]] = Views
+    svm: Svm
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array) -> Self:
+        labels = known.labels[rows]
+        shares = np.bincount(labels)[labels] * len(np.unique(labels)) / len(rows)
+        costs = (_MESSAGE_COST if known.messages else _COST) / shares
+        margins = np.clip(shares, 0.1, None) ** -(MG if known.messages else G)
+        # Many rows converge in few sweeps, and few rows cost little.
+        sweeps = int(np.clip(6000 // len(rows), 4 if known.messages else 3, 10))
+        return cls(Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps))
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        return units.mean(batch, self.svm.scores(batch.of(self.views), units.rows))
+
+
+class Style(Linear):
+    name = "style"
+    views = StyleViews

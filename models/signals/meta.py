@@ -1,0 +1,50 @@
+"""A ridge classifier over the cosines to the modalities' centroids (Solorio, Pillay and Montes, PAN 2011).
+
+The cosines Z = X Cᵀ are linear in the unit vectors X, so the classifier is solved, and applied, in X's far fewer
+dimensions: ridge weights v on Z give w = Cᵀv = (M XᵀX + λI)⁻¹ M XᵀY, where M = CᵀC.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..features.batch import Batch, Known
+from ..features.modalities import Modalities
+from ..numeric.kernel import Array
+from ..numeric.sparse import membership
+from .signal import Signal, Units
+
+RIDGE = 0.3
+"""For cosines that are divided by the square root of their modality's number of clusters."""
+
+
+@dataclass(eq=False)
+class Meta(Signal):
+    name = "meta"
+    modalities: list[str]
+    weights: Array
+    intercepts: Array
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array, modalities: Sequence[str] = ()) -> Self:
+        modalities = list(modalities or known.of(Modalities))
+        vectors = _vectors(known, rows, modalities)
+        mean = vectors.mean(axis=0)
+        vectors -= mean
+        gram, by_author = vectors.T @ vectors, (membership(known.labels[rows], known.authors) @ vectors).T
+        metric, first = np.zeros(gram.shape), 0
+        for name in modalities:
+            centroids = known.learned(Modalities).centroids[name]
+            block = slice(first, first := first + centroids.shape[1])
+            metric[block, block] = centroids.T @ centroids / len(centroids)
+        weights = np.linalg.solve(metric @ gram + RIDGE * np.eye(len(gram)), metric @ by_author)
+        return cls(modalities, weights, -mean @ weights)
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        return units.mean(batch, _vectors(batch, units.rows, self.modalities) @ self.weights + self.intercepts)
+
+
+def _vectors(batch: Batch, rows: Array, modalities: list[str]) -> Array:
+    return np.hstack([batch.of(Modalities)[name][rows] for name in modalities])

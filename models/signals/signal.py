@@ -1,0 +1,67 @@
+"""The one interface of all signals."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..features.batch import Batch, Known
+from ..numeric.kernel import Array, bounds_of, owners
+from ..numeric.sparse import membership
+from ..numeric.stored import Stored
+
+
+@dataclass(frozen=True)
+class Units:
+    """What gets a score: a passage, or several that count as one text. A passage may be in more than one."""
+
+    rows: Array
+    """The passages needed, each once."""
+    members: csr_array
+    """A row for each unit, with a 1 in the column of each of its `rows`."""
+
+    @classmethod
+    def of(cls, passages: Array, bounds: Array) -> Self:
+        rows, columns = np.unique(passages, return_inverse=True)
+        selection = csr_array((np.ones(len(columns), np.float32), columns, np.arange(len(columns) + 1)))
+        return cls(rows, membership(owners(bounds), len(bounds) - 1) @ selection)
+
+    @classmethod
+    def each(cls, rows: Array) -> Self:
+        return cls.of(rows, bounds_of(np.ones(len(rows))))
+
+    def total(self, values: Array) -> Array:
+        """Sums values that are given for every passage of the batch."""
+        return self.members @ values[self.rows].astype(float)
+
+    def counts(self, counts: csr_array) -> csr_array:
+        return self.members @ counts[self.rows]
+
+    def mean(self, batch: Batch, scores: Array) -> Array:
+        """Averages scores that are given for `rows`, weighing each passage by its characters and its end."""
+        sizes = np.diff(batch.tokens.character_bounds) + 1.0
+        return self.members @ (scores * sizes[self.rows, None]) / self.total(sizes)[:, None]
+
+
+class Signal(Stored):
+    """Scores how close texts are to each author. Higher is closer, and a score does not grow with a text's length."""
+
+    name: ClassVar[str]
+
+    @classmethod
+    def applies(cls, known: Known) -> bool:
+        return True
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array) -> Self:
+        """Learns from these known passages. An author who has none of them may get any finite score."""
+        raise NotImplementedError
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        """A row for each unit, a column for each author."""
+        raise NotImplementedError
+
+    def reported(self, scores: Array, words: Array) -> dict[str, Array]:
+        """Fields of `Candidate` to set from its scores of texts with so many words, when it ranks alone."""
+        return {}

@@ -1,0 +1,116 @@
+"""Synonym scores, from Clark and Hannon, "A Classifier System for Author Recognition Using Synonym-Based Features".
+
+A word that a text shares with an author counts min(uses in the text, uses by the author) times its weight.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..english.wordnet import wordnet
+from ..features.batch import Batch, Feature, Known
+from ..features.vocabulary import Vocabulary, count_tokens
+from ..numeric.kernel import Array, kernel
+from ..numeric.sparse import membership, parts
+from ..text.characters import UPPER
+from ..text.tokens import Spellings
+from .signal import Signal, Units
+
+
+def stopped(spellings: Spellings) -> Array:
+    """The census's names include fish, red and little, so a name is stopped only where it is capitalised."""
+    table = wordnet()
+    stop_words = np.fromiter(map(table.stop_words.__contains__, spellings.lower), bool)
+    names = np.fromiter(map(table.names.__contains__, spellings.lower), bool)
+    return stop_words | (names & (spellings.kinds == UPPER))
+
+
+def choice_weights(synonyms: csr_array, lemma_frequencies: Array, own_frequencies: Array) -> Array:
+    """Model 2's weights: the summed frequency of a word's synonyms over its own."""
+    return synonyms @ lemma_frequencies / own_frequencies
+
+
+def lemma_frequencies(words: list[str], uses: Array) -> Array:
+    """How often each of WordNet's lemmas occurs. Of lemmas that differ only in case, one takes the count."""
+    table = wordnet()
+    numbers = np.array([table.numbers.get(word, -1) for word in words], np.int64)
+    return np.bincount(numbers[numbers >= 0], uses[numbers >= 0], len(table.lemmas))[table.lemma_numbers]
+
+
+def matches(texts: csr_array, uses: csr_array, weights: Array) -> Array:
+    """The paper's match value of each text with each author. `uses` has a row for each word."""
+    result = np.zeros((texts.shape[0], uses.shape[1]))
+    _match(*parts(texts), *parts(uses), weights.astype(float), result)
+    return result
+
+
+@dataclass(eq=False)
+class Choices(Feature[csr_array]):
+    """Counts of the words that have synonyms and are not stopped, in the vocabulary's columns."""
+
+    weights: Array
+
+    @classmethod
+    def learn(cls, known: Known) -> tuple[Self, csr_array]:
+        vocabulary = known.learned(Vocabulary)
+        frequencies = lemma_frequencies(vocabulary.words, vocabulary.uses)
+        choices = cls(choice_weights(wordnet().synonyms(vocabulary.words), frequencies, vocabulary.uses))
+        return choices, choices.describe(known)
+
+    def columns(self, batch: Batch) -> Array:
+        """Each spelling's column, or -1."""
+        columns = batch.learned(Vocabulary).columns(batch.tokens.spellings)
+        columns[stopped(batch.tokens.spellings) | (self.weights[columns] == 0)] = -1
+        return columns
+
+    def describe(self, batch: Batch) -> csr_array:
+        return count_tokens(batch, self.columns(batch)[batch.tokens.ids], len(self.weights))
+
+
+@dataclass(eq=False)
+class Synonyms(Signal):
+    """Model 2, a word of the text at a time.
+
+    The raw score favours whoever has the most text, so it is divided by what the other authors' words would score.
+    """
+
+    name = "synonyms"
+    uses: csr_array
+    corrections: Array
+
+    @classmethod
+    def applies(cls, known: Known) -> bool:
+        return known.language.english and not known.options.mask_content
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array) -> Self:
+        counts, weights = known.of(Choices), known.learned(Choices).weights
+        uses = membership(known.labels[rows], known.authors) @ counts[rows]
+        totals = uses.sum(axis=0)
+        shared = csr_array(((totals[uses.indices] - uses.data) * weights[uses.indices], uses.indices, uses.indptr), uses.shape)
+        chance = shared.sum(axis=1) / np.maximum(totals.sum() - uses.sum(axis=1), 1)
+        typical = chance[chance > 0].mean() if chance.any() else 1.0
+        return cls(uses.T.tocsr(), typical / np.maximum(chance, typical / 10))
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        scores = matches(batch.of(Choices)[units.rows], self.uses, batch.learned(Choices).weights) * self.corrections
+        return units.members @ scores / np.maximum(units.total(batch.tokens.word_counts), 1)[:, None]
+
+
+@kernel
+def _match(
+    starts: Array,
+    words: Array,
+    counts: Array,
+    use_starts: Array,
+    authors: Array,
+    uses: Array,
+    weights: Array,
+    result: Array,
+) -> None:
+    for text in range(len(result)):
+        for i in range(starts[text], starts[text + 1]):
+            for j in range(use_starts[words[i]], use_starts[words[i] + 1]):
+                result[text, authors[j]] += min(counts[i], uses[j]) * weights[words[i]]

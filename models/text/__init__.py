@@ -1,0 +1,1 @@
+"""From strings to the integer arrays that all signals share."""

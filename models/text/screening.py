@@ -1,0 +1,71 @@
+"""Leaving out of a text whatever its writer did not compose."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from ..numeric.kernel import Array, bounds_of, sums
+from ..numeric.stored import Stored
+from .names import Names
+from .repeated_lines import RepeatedLines
+from .shared_wording import NOWHERE, SharedWording
+from .tokens import Tokens
+
+Reason = Literal["shared_wording", "repeated_line", "candidate_name"]
+REASONS: tuple[Reason, ...] = ("shared_wording", "repeated_line", "candidate_name")
+KEPT = -1
+
+
+@dataclass(frozen=True)
+class Screened:
+    reasons: Array
+    """For each token, its place in REASONS, or KEPT."""
+    sources: Array
+    """For each token that is left out, the known text that also has it or, for a name, the author."""
+
+    def apply(self, tokens: Tokens, spared: Array | None = None) -> Tokens:
+        """What is kept. Texts that are `spared` stay whole."""
+        kept = self.reasons == KEPT
+        if spared is not None:
+            kept |= np.repeat(spared, np.diff(tokens.bounds))
+        return tokens if kept.all() else tokens.select(np.flatnonzero(kept), bounds_of(sums(kept, tokens.bounds)))
+
+
+@dataclass(eq=False)
+class Screen(Stored):
+    wording: SharedWording
+    names: Names
+    lines: RepeatedLines | None
+
+    @classmethod
+    def learn(cls, known: Tokens, authors: list[str], *, messages: bool) -> Self:
+        # In a short message every line is near an end, and its greeting and farewell are the writer's own choice.
+        lines = None if messages else RepeatedLines.learn(known)
+        return cls(SharedWording.learn(known), Names.learn(known, authors), lines)
+
+    def find(self, tokens: Tokens, known_authors: Array | None = None) -> Screened:
+        """Pass `known_authors` when the tokens are the known texts themselves."""
+        by_reason = [
+            _with_marks(tokens, self.wording.sources(tokens, known_authors)),
+            self.lines.sources(tokens, are_known=known_authors is not None) if self.lines else None,
+            self.names.authors(tokens),
+        ]
+        reasons, sources = np.full(len(tokens.ids), KEPT, np.int8), np.zeros(len(tokens.ids), np.int32)
+        for reason, found in enumerate(by_reason):
+            if found is not None:
+                new = (found != NOWHERE) & (reasons == KEPT)
+                reasons[new], sources[new] = reason, found[new]
+        return Screened(reasons, sources)
+
+
+def _with_marks(tokens: Tokens, word_sources: Array) -> Array:
+    """From words to tokens: a mark goes with the word before it or, at the start of a text, the word after."""
+    if (word_sources == NOWHERE).all():
+        return np.full(len(tokens.ids), NOWHERE, np.int32)
+    word = np.cumsum(tokens.is_word, dtype=np.int32) - 1
+    lengths, first_words = np.diff(tokens.bounds), bounds_of(tokens.word_counts)[:-1].astype(np.int32)
+    np.maximum(word, np.repeat(first_words, lengths), out=word)
+    sources = word_sources.take(word, mode="clip")
+    sources[np.repeat(tokens.word_counts == 0, lengths)] = NOWHERE
+    return sources
