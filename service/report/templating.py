@@ -23,7 +23,6 @@ def environment(*more_templates: Path) -> Environment:
         loader=FileSystemLoader([Path(__file__).parent / "templates", *more_templates]),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.filters.update(

@@ -18,6 +18,7 @@ LABELS = {
 }
 
 _FIRM = 0.9
+_UNBROKEN = 18
 _WEIGHTY = 0.02
 
 
@@ -40,15 +41,17 @@ def carries_weight(signal: str, evidence: Evidence) -> bool:
 
 
 def _name(name: str | None) -> Markup:
-    return Markup('<bdi class="name">{}</bdi>').format(name)
+    return Markup('<bdi class="name{}">{}</bdi>').format(" short" * (len(name or "") <= _UNBROKEN), name)
 
 
 def _attribution(result: Result, options: Options) -> Markup:
     if result.verdict == "inconclusive":
         return Markup("The evidence is not enough to name an author.")
     if result.verdict == "none_of_these":
-        chance = numbers.probability(result.unknown_probability)
-        return Markup("The writer seems to be none of these authors, with a probability of {}.").format(chance)
+        unknown = result.unknown_probability or 0
+        return Markup("The writer {} none of these authors, with a probability of {}.").format(
+            "seems to be" if unknown >= _FIRM else "may well be", numbers.probability(unknown)
+        )
     leading = result.candidates[0].probability
     return Markup("{} style {} {}, with a probability of {}.").format(
         "If the writer is one of these authors, the" if options.closed_set else "The",

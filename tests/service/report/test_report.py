@@ -61,7 +61,8 @@ def test_none_of_these_takes_its_place_in_the_ranking_unless_the_set_is_closed()
 
 
 def test_a_signal_that_disagrees_is_marked():
-    assert [cell.text_content() for cell in report([samples.result()]).find_class("differs")] == ["Barrow"]
+    (dissent,) = report([samples.result()]).find_class("differs")
+    assert (dissent.findtext(".//bdi"), dissent.findtext("dd")) == ("Barrow", "Synonym choice")
 
 
 def test_the_shades_and_what_was_left_out_fall_on_their_words():
