@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from . import kenlm_models
+from .errors import InputError
 from .judge import Judgement
 from .model import Model
 from .numeric.kernel import Array
@@ -43,7 +44,9 @@ class Scored:
         judgement.probabilities[foreign, :candidates] = (1 - judgement.unknown[foreign, None]) / candidates
         judgement = replace(judgement, enough=judgement.enough & ~foreign & ~questioned.spared[usable])
         sentences, bounds = kenlm_models.sentences(batch.tokens), units.members.indptr
-        return cls(questioned, scores, judgement, [sentences[bounds[row] : bounds[row + 1]] for row in range(len(usable))])
+        return cls(
+            questioned, scores, judgement, [sentences[bounds[row] : bounds[row + 1]] for row in range(len(usable))]
+        )
 
     @cached_property
     def columns(self) -> dict[str, Array]:
@@ -63,7 +66,9 @@ class Scored:
         if "synonyms" in raw:
             columns["synonym_score"] = raw["synonyms"] * self.questioned.tokens.word_counts[:, None]
         if model.method:
-            columns |= model.signals[model.names.index(model.method)].reported(raw[model.method], self.questioned.tokens.word_counts)
+            columns |= model.signals[model.names.index(model.method)].reported(
+                raw[model.method], self.questioned.tokens.word_counts
+            )
         return {name: values.round(_DIGITS if name == "probability" else 4) for name, values in columns.items()}
 
     @cached_property
@@ -84,18 +89,24 @@ class Scored:
         columns = {name: values[row, ranked].tolist() for name, values in self.columns.items()}
         columns["author"] = [authors[author] for author in ranked]
         for place, author in enumerate(ranked[:_FROM_KENLM]):
-            columns["perplexity"][place] = round(kenlm_models.perplexity(model.language_model(author), self.sentences[row]), 4)
+            columns["perplexity"][place] = round(
+                kenlm_models.perplexity(model.language_model(author), self.sentences[row]), 4
+            )
         leaders = {name: authors[leader] for name, leader in zip(model.names, self.signal_leaders[row], strict=True)}
         leader = authors[ranked[0]]
         verdict, notes = self._verdict(row)
         if self.judgement.enough[row] and leaders["style"] != leader:
-            notes.append(f"On style alone {leaders['style']} leads, so the lead of {leader} may rest on subject matter.")
+            notes.append(
+                f"On style alone {leaders['style']} leads, so the lead of {leader} may rest on subject matter."
+            )
         return Result(
             id=questioned.texts[text].id,
             verdict=verdict,
             author=leader if verdict == "attributed" else None,
             unknown_probability=round(self.judgement.unknown[row], _DIGITS),
-            candidates=[Candidate(**dict(zip(columns, values, strict=True))) for values in zip(*columns.values(), strict=True)],
+            candidates=[
+                Candidate(**dict(zip(columns, values, strict=True))) for values in zip(*columns.values(), strict=True)
+            ],
             notes=questioned.notes(text) + notes + model.reader.notes,
             style_leader=leaders["style"],
             signal_leaders=leaders,
@@ -117,11 +128,20 @@ class Scored:
 
 
 def attribute(model: Model, texts: Sequence[QuestionedText], options: Options) -> list[Result]:
+    if model.corpus.candidates < 2:
+        raise InputError("Attribution needs at least two candidates. To check one author, use verification.")
+    rival = model.corpus.label_of(options.against) if options.against else None
     questioned = Questioned.read(model, texts)
     results = {}
     if len(questioned.usable):
         scored = Scored.of(questioned, closed_set=options.closed_set)
-        results = {text: scored.result(row, options.top) for row, text in enumerate(questioned.usable)}
+        for row, text in enumerate(questioned.usable):
+            results[text] = scored.result(row, options.top)
+            if options.explain:
+                from .evidence import explain
+
+                leader, runner_up = scored.rankings[row, :2]
+                results[text].evidence = explain(scored, row, leader, runner_up if rival in (None, leader) else rival)
     return [
         results.get(place) or Result(id=text.id, verdict="unusable", notes=[questioned.why_unusable(place)])
         for place, text in enumerate(texts)

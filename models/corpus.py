@@ -40,7 +40,9 @@ class Corpus(Stored):
                 "candidate or, to check this one, use verification with other writers' texts as its reference."
             )
         numbers = {author: number for number, author in enumerate(authors)}
-        texts = sorted([*known, *others], key=lambda text: (numbers[text.author], text_hash(text.text), text.work or "", text.id))
+        texts = sorted(
+            [*known, *others], key=lambda text: (numbers[text.author], text_hash(text.text), text.work or "", text.id)
+        )
         works: dict[object, int] = {}
         keys = [(text.author, text.work) if text.work else place for place, text in enumerate(texts)]
         encoded = [text.text.encode("utf-8", "surrogatepass") for text in texts]
@@ -55,7 +57,9 @@ class Corpus(Stored):
         )
 
     def text(self, number: int) -> str:
-        return str(self.encoded[self.encoded_bounds[number] : self.encoded_bounds[number + 1]].data, "utf-8", "surrogatepass")
+        return str(
+            self.encoded[self.encoded_bounds[number] : self.encoded_bounds[number + 1]].data, "utf-8", "surrogatepass"
+        )
 
     def name_of(self, number: int) -> str:
         """A known text as a message names it."""

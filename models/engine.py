@@ -43,7 +43,9 @@ def answer(kind: Kind, model: Model, texts: Sequence[QuestionedText], options: O
             return [ask(model, texts, options)]
         if options.together and kind != "rolling" and texts:
             texts = [joined(texts)]
-        return [found for chunk in in_threads(lambda chunk: ask(model, chunk, options), chunks(texts)) for found in chunk]
+        return [
+            found for chunk in in_threads(lambda chunk: ask(model, chunk, options), chunks(texts)) for found in chunk
+        ]
 
 
 def map_texts(known: Sequence[KnownText], questioned: Sequence[QuestionedText], options: Options) -> Map:

@@ -11,8 +11,11 @@ from .text.passages import cut
 from .text.tokens import Tokens
 
 import os
+
 FOLDS = 5
-_PASSAGES_AN_AUTHOR = int(os.environ.get("CAP", 160))  # Past some 80,000 words, more of the same books adds time and no accuracy.
+_PASSAGES_AN_AUTHOR = int(
+    os.environ.get("CAP", 160)
+)  # Past some 80,000 words, more of the same books adds time and no accuracy.
 _SNIPPETS = 1500
 _SNIPPET_TOKENS = 8, 300
 

@@ -76,7 +76,9 @@ class Fusion(Stored):
     """The probability that is spread evenly whatever the text, as so few trials cannot support certainty."""
 
     @classmethod
-    def fit(cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False) -> Self:
+    def fit(
+        cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False
+    ) -> Self:
         """`names` are the trials' signals, of which `only` some may count. A `raw` fusion keeps a signal's own ranking."""
         messages, labels = known.messages, known.labels[: known.size]
         amounts = np.bincount(labels, known.tokens.word_counts[: known.size]) + 1
@@ -96,7 +98,9 @@ class Fusion(Stored):
         scales = np.where(linear, 1, np.divide(spread, spreads, out=np.zeros(len(names)), where=spreads > 1e-9))
         defaults = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True) * scales
         floor = float(np.clip(0.5 / (len(np.unique(trials.works)) + 1), 0.001, 0.02))
-        fusion = cls(biases, defaults, np.divide(1, scales, out=np.zeros(len(names)), where=scales > 0), log_prior, floor)
+        fusion = cls(
+            biases, defaults, np.divide(1, scales, out=np.zeros(len(names)), where=scales > 0), log_prior, floor
+        )
         if len(trials):
             fusion.weights = fusion._adapted(trials, messages) * OTHER_WORK ** within_work_share(plain, messages)
         return fusion
@@ -124,7 +128,11 @@ class Fusion(Stored):
         knots, signals = self.weights.shape
         # Each row of `design` sums the log factors of one weight: overall, its knot's and its signal's.
         design = np.hstack(
-            [np.ones((knots * signals, 1)), np.repeat(np.eye(knots), signals, axis=0), np.tile(np.eye(signals), (knots, 1))]
+            [
+                np.ones((knots * signals, 1)),
+                np.repeat(np.eye(knots), signals, axis=0),
+                np.tile(np.eye(signals), (knots, 1)),
+            ]
         )
         doubts = np.concatenate([[_OVERALL_DOUBT], _KNOT_DOUBT, np.full(signals, _SIGNAL_DOUBT)])
         # Within a work the subject gives the author away, so such trials cannot tell which signals to trust.
@@ -167,4 +175,6 @@ def _biases(trials: Trials, amounts: Array, messages: bool) -> tuple[Array, Arra
     amounts = amounts - amounts[seen].mean()
     slopes = amounts[seen] @ means / (amounts[seen] @ amounts[seen] + 0.05 * seen.sum())
     biases = np.outer(amounts, slopes)
-    return biases, np.sqrt(np.einsum("ta,tas->s", weights, _centred(scores - biases, trials.present) ** 2) / weights.sum())
+    return biases, np.sqrt(
+        np.einsum("ta,tas->s", weights, _centred(scores - biases, trials.present) ** 2) / weights.sum()
+    )

@@ -52,7 +52,9 @@ class Judge(Stored):
     fewest_words: int
 
     @classmethod
-    def fit(cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False) -> Self:
+    def fit(
+        cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False
+    ) -> Self:
         fusion = Fusion.fit(trials, names, known, only=only, raw=raw)
         fewest = int(np.clip(np.median(known.tokens.word_counts[: known.size]) / 10, *_FEWEST_WORDS))
         trials = trials[~trials.outsider & (trials.present.mean(axis=1) > 0.85)]

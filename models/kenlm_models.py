@@ -25,7 +25,10 @@ def arpa(ngrams: Ngrams, estimate: Estimate, order: int) -> str:
             columns.append(_names(ngrams.first_symbols[links]))
             links = ngrams.suffixes[links]
         logs = (estimate.log_probabilities[chosen] / _LN_10).tolist()
-        lines = [f"{log:.7f}\t{wording}" for log, wording in zip(logs, map(" ".join, zip(*columns, strict=True)), strict=True)]
+        lines = [
+            f"{log:.7f}\t{wording}"
+            for log, wording in zip(logs, map(" ".join, zip(*columns, strict=True)), strict=True)
+        ]
         if length < order:
             backoffs = (estimate.log_backoffs[chosen] / _LN_10).tolist()
             lines = [f"{line}\t{backoff:.7f}" for line, backoff in zip(lines, backoffs, strict=True)]

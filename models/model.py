@@ -16,12 +16,13 @@ from .features.counts import Characters
 from .features.language_models import ORDER, Trigrams
 from .folds import known_passages
 from .judge import Judge, Judgement
+from .methods import METHODS
 from .numeric.kernel import Array
 from .numeric.ngrams import Ngrams
 from .numeric.stored import Stored
 from .options import Options
 from .reading import Reader
-from .signals import FUSED, METHODS
+from .signals import FUSED
 from .signals.signal import Signal, Units
 from .text.passages import cut
 from .text.tokens import Tokens
@@ -30,6 +31,8 @@ from .trials import Trials, run, training_rounds
 
 @dataclass(eq=False)
 class Model(Stored):
+    settings: dict[str, Any]
+    """The `Options` that it was trained with."""
     corpus: Corpus
     reader: Reader
     features: dict[str, Feature[Any]]
@@ -46,12 +49,23 @@ class Model(Stored):
         method = METHODS[options.method] if options.method != "fusion" else None
         kinds = [kind for kind in dict.fromkeys([*FUSED, *([method] if method else [])]) if kind.applies(known)]
         if method and method not in kinds:
-            raise InputError(f"The method {options.method} needs English texts with their content words. Choose another.")
+            raise InputError(
+                f"The method {options.method} needs English texts with their content words. Choose another."
+            )
         signals, trials = run(known, training_rounds(known), kinds, progress)
         progress("Calibrating the probabilities")
         only = [method.name] if method else []
         judge = Judge.fit(trials, [kind.name for kind in kinds], known, only=only, raw=bool(method))
-        return cls(corpus, reader, known.features, signals, method.name if method else None, trials, judge)
+        return cls(
+            options.model_dump(),
+            corpus,
+            reader,
+            known.features,
+            signals,
+            method.name if method else None,
+            trials,
+            judge,
+        )
 
     @cached_property
     def names(self) -> list[str]:
@@ -60,7 +74,9 @@ class Model(Stored):
     def passages(self, tokens: Tokens) -> tuple[Batch, Units]:
         """The texts cut into passages, with each text as a unit."""
         bounds, firsts = cut(tokens.bounds)
-        return Batch(replace(tokens, bounds=bounds), self.reader.language, self.features), Units.of(np.arange(firsts[-1]), firsts)
+        return Batch(replace(tokens, bounds=bounds), self.reader.language, self.features), Units.of(
+            np.arange(firsts[-1]), firsts
+        )
 
     def scores(self, batch: Batch, units: Units) -> Array:
         """By unit, author and signal."""
@@ -74,7 +90,9 @@ class Model(Stored):
     def language_model(self, author: int) -> kenlm.Model:
         if author not in self._language_models:
             ngrams, trigrams = self._trigrams
-            self._language_models[author] = kenlm_models.load(kenlm_models.arpa(ngrams, trigrams.estimates[author], ORDER))
+            self._language_models[author] = kenlm_models.load(
+                kenlm_models.arpa(ngrams, trigrams.estimates[author], ORDER)
+            )
         return self._language_models[author]
 
     @cached_property

@@ -82,7 +82,9 @@ class Questioned:
                 "as wording that a known text also has or as a candidate's name."
             )
         if self.other_script[text]:
-            notes.append("The text is mostly in another script than the known texts, so it cannot be compared with them.")
+            notes.append(
+                "The text is mostly in another script than the known texts, so it cannot be compared with them."
+            )
         elif self.other_language[text]:
             notes.append(
                 "The text has few of the known texts' common words. It seems to be in another language, or not prose, "
@@ -119,5 +121,7 @@ class Questioned:
             is_name = reason == "candidate_name"
             author = corpus.authors[source if is_name else corpus.labels[source]]
             known_id = None if is_name else corpus.ids[source] or None
-            found.append(LeftOut(start=start, end=end, words=words[stretch], reason=reason, author=author, known_id=known_id))
+            found.append(
+                LeftOut(start=start, end=end, words=words[stretch], reason=reason, author=author, known_id=known_id)
+            )
         return found

@@ -49,9 +49,25 @@ class Reader(Stored):
         words = np.bincount(corpus.labels, tokens.word_counts).astype(np.int64)
         if not words.all():
             lacking = _some([author for author, count in zip(corpus.authors, words, strict=True) if not count])
-            raise InputError(" ".join([f"There are no words of their own in the known texts of {lacking}.", *copies, "Add texts, or remove the author."]))
-        thin = [f"{author} ({count})" for author, count in zip(corpus.authors[: corpus.candidates], words, strict=False) if count < _THIN_WORDS]
-        notes = [f"The sample is thin for {_some(thin)}: under {_THIN_WORDS} words of known text. Add more."] if thin else []
+            raise InputError(
+                " ".join(
+                    [
+                        f"There are no words of their own in the known texts of {lacking}.",
+                        *copies,
+                        "Add texts, or remove the author.",
+                    ]
+                )
+            )
+        thin = [
+            f"{author} ({count})"
+            for author, count in zip(corpus.authors[: corpus.candidates], words, strict=False)
+            if count < _THIN_WORDS
+        ]
+        notes = (
+            [f"The sample is thin for {_some(thin)}: under {_THIN_WORDS} words of known text. Add more."]
+            if thin
+            else []
+        )
         language = Language.learn(tokens, corpus.labels)
         reader = cls(int(typography), messages, options.mask_content, screen, language, words, copies + notes)
         return reader, reader.mask(tokens)
@@ -63,7 +79,9 @@ class Reader(Stored):
 def _are_messages(texts: list[str]) -> bool:
     """Judged by the texts that hold most of the characters too, so that a few notes among novels change nothing."""
     sizes = np.array([len(text) for text in texts])
-    return bool(np.median(sizes) < MESSAGE_CHARACTERS and sizes[sizes < 2 * MESSAGE_CHARACTERS].sum() > sizes.sum() / 10)
+    return bool(
+        np.median(sizes) < MESSAGE_CHARACTERS and sizes[sizes < 2 * MESSAGE_CHARACTERS].sum() > sizes.sum() / 10
+    )
 
 
 def copied_from(tokens: Tokens, screened: Screened) -> Array:

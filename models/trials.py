@@ -49,7 +49,9 @@ class Trials(Stored):
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        return cls(**{field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)})
+        return cls(
+            **{field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)}
+        )
 
     @property
     def outsider(self) -> Array:

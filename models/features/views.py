@@ -101,6 +101,7 @@ def _scales(moments: Array, known: Known) -> Array:
 
 
 import os
+
 BURST = float(os.environ.get("BURST", 0.6))
 
 

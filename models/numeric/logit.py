@@ -49,7 +49,9 @@ def fit_newton(
         weighted = (features * chances[:, :, None].astype(features.dtype)).transpose(0, 2, 1)
         expected = weighted.sum(axis=2, dtype=float)
         covariances = weighted @ features - expected[:, :, None] * expected[:, None, :]
-        gradient = np.einsum("c,cf,cfp->p", weights, expected - features[cases, choices], slopes) + parameters / doubts**2
+        gradient = (
+            np.einsum("c,cf,cfp->p", weights, expected - features[cases, choices], slopes) + parameters / doubts**2
+        )
         curvature = np.tensordot(slopes * weights[:, None, None], covariances @ slopes, ((0, 1), (0, 1)))
         step = np.linalg.solve(curvature + np.diag(doubts**-2.0), gradient)
         if gradient @ step < 0.02:

@@ -81,7 +81,13 @@ def _times_sparse(
 
 @kernel
 def _keep_columns(
-    starts: Array, columns: Array, values: Array, new_columns: Array, kept_starts: Array, kept: Array, kept_values: Array
+    starts: Array,
+    columns: Array,
+    values: Array,
+    new_columns: Array,
+    kept_starts: Array,
+    kept: Array,
+    kept_values: Array,
 ) -> None:
     size = 0
     for row in range(len(starts) - 1):

@@ -1,6 +1,5 @@
-"""The signals, one module each, and which of them a method uses."""
+"""The signals, one module each."""
 
-from ..options import Method
 from .delta import Delta
 from .language_models import LongNgrams, Perplexity, WordPairs
 from .linear import Linear, Style
@@ -10,6 +9,3 @@ from .synonyms import Synonyms
 
 FUSED: tuple[type[Signal], ...] = (Linear, Synonyms, Meta, Style, Perplexity, LongNgrams, WordPairs, Delta)
 """Every job computes these. Threads take them in this order, so the slow ones come first."""
-
-METHODS: dict[Method, type[Signal]] = {"perplexity": Perplexity}
-"""The signal that ranks alone under each method other than `fusion`."""

@@ -14,6 +14,7 @@ from ..numeric.sparse import membership
 from .signal import Signal, Units
 
 import os
+
 _WORDS = int(os.environ.get("MFW", 2000))
 
 

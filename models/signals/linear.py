@@ -13,6 +13,7 @@ from ..numeric.svm import Svm
 from .signal import Signal, Units
 
 import os
+
 _COST = float(os.environ.get("COST", 10))
 G = 0.6
 MG = float(os.environ.get("MG", 0))
@@ -33,7 +34,9 @@ class Linear(Signal):
         margins = np.clip(shares, 0.1, None) ** -(MG if known.messages else G)
         # Many rows converge in few sweeps, and few rows cost little.
         sweeps = int(np.clip(6000 // len(rows), 4 if known.messages else 3, 10))
-        return cls(Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps))
+        return cls(
+            Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps)
+        )
 
     def score(self, batch: Batch, units: Units) -> Array:
         return units.mean(batch, self.svm.scores(batch.of(self.views), units.rows))

@@ -89,7 +89,9 @@ class Synonyms(Signal):
         counts, weights = known.of(Choices), known.learned(Choices).weights
         uses = membership(known.labels[rows], known.authors) @ counts[rows]
         totals = uses.sum(axis=0)
-        shared = csr_array(((totals[uses.indices] - uses.data) * weights[uses.indices], uses.indices, uses.indptr), uses.shape)
+        shared = csr_array(
+            ((totals[uses.indices] - uses.data) * weights[uses.indices], uses.indices, uses.indptr), uses.shape
+        )
         chance = shared.sum(axis=1) / np.maximum(totals.sum() - uses.sum(axis=1), 1)
         typical = chance[chance > 0].mean() if chance.any() else 1.0
         return cls(uses.T.tocsr(), typical / np.maximum(chance, typical / 10))

@@ -89,4 +89,6 @@ class Language(Stored):
 
 
 def _shape(spelling: str) -> str:
-    return "".join(chr(_MASKS[KINDS[ord(character)]]) if KINDS[ord(character)] >= SYLLABLE else character for character in spelling)
+    return "".join(
+        chr(_MASKS[KINDS[ord(character)]]) if KINDS[ord(character)] >= SYLLABLE else character for character in spelling
+    )

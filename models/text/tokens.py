@@ -75,7 +75,9 @@ class Tokens:
     def read(cls, texts: list[str], typography: int = Typography.NONE) -> Self:
         table, cased = KeyTable(), list[str]()
         pieces = [_read(group, typography, table, cased) for group in _groups(texts)]
-        ids, sizes, characters, widths, origins, opens_line = (np.concatenate(column) for column in zip(*pieces, strict=True))
+        ids, sizes, characters, widths, origins, opens_line = (
+            np.concatenate(column) for column in zip(*pieces, strict=True)
+        )
         spellings = Spellings(cased, KINDS[np.array([ord(spelling[0]) for spelling in cased], np.int64)])
         return cls(spellings, ids, bounds_of(sizes), characters, bounds_of(widths), origins, opens_line)
 
