@@ -178,6 +178,8 @@ def main():
             getattr(faults, fault)()
             for submission in sending:
                 submission.result()
+        for process in (*deployment.webs, *deployment.workers):
+            assert process.process.poll() is None, f"A process ended by itself:\n{process.log[-5000:]}"
         outcomes, longest = check(deployment)
         doubled = deployment.call("GET", "jobs").json()["total"] - len(accepted)
         taken_over = sum(worker.log.count("lease ran out") for worker in deployment.workers)

@@ -59,8 +59,11 @@ class Broker:
                 "socket_connect_timeout": _TIMEOUT_SECONDS,
                 "priority_steps": [0],
                 "max_retries": 0,
+                # Leases do its job. It would also have a worker write to Redis to take a message, even when full.
+                "ack_emulation": False,
             },
             broker_connection_max_retries=None,
+            broker_channel_error_retry=True,
             accept_content=["json"],
             task_default_queue=QUEUE,
             task_ignore_result=True,

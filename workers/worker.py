@@ -65,6 +65,7 @@ class Worker:
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+        raise QuillprintError("The worker lost its queue. The lines above say why.")
 
     def _start_engine(self) -> "Answering":
         """The engine is slow to import, so it comes after the worker has made itself known."""

@@ -5,19 +5,18 @@ import json
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from sqlalchemy import Connection, func, insert, select, update
 
 from ...models.errors import InputError, LimitError
-from ...models.key import engine_version, model_key, text_hash
+from ...models.key import model_key, text_hash
 from ...models.options import answers_each_text
 from ...models.texts import QuestionedText
 from .. import limits
 from ..errors import ConflictError, QueueFullError, UnavailableError
 from ..schemas import UNFINISHED, Question, to_json
+from ..version import full_version
 from .checks import check_text
 from .erasure import purge_job
 from .scope import Found, Scope
@@ -27,11 +26,6 @@ from .tables import Now, chunks, jobs, questioned_texts
 CHUNK_TEXTS = 400
 CHUNK_CHARACTERS = 800_000
 _EVIDENCE_COST = 40
-
-
-@cache
-def program_version() -> str:
-    return f"{version('quillprint')}+{engine_version()}"
 
 
 def check_queue(connection: Connection, workspace: str) -> None:
@@ -184,7 +178,7 @@ class Submission:
         if self._number is None:
             question = self._question
             fixed = {"id": self._id, "workspace": self._scope.workspace, "kind": question.kind, "created": Now()}
-            fixed |= {"options": to_json(question.options), "version": program_version()}
+            fixed |= {"options": to_json(question.options), "version": full_version()}
             number = connection.scalar(insert(jobs).values(fixed | columns).returning(jobs.c.number))
         else:
             receiving = update(jobs).filter_by(number=self._number, status="receiving")

@@ -37,8 +37,18 @@ class Site:
         path = self.folder / "scored"
         return path.read_text().split().count(row["id"]) if path.exists() else 0
 
-    def release(self, row):
-        (self.folder / f"release-{row['id']}").touch()
+    def release(self, *rows):
+        for row in rows:
+            (self.folder / f"release-{row['id']}").touch()
+
+    def occupy_workers(self):
+        """Returns the rows that hold them."""
+        cases = [Case(self, fault="hold") for _ in self.workers]
+        for case in cases:
+            case.submit()
+        eventually(lambda: all(self.scored(case.marked) for case in cases))
+        self.redis.client.delete(QUEUE)
+        return [case.marked for case in cases]
 
     def forget_models(self):
         """Replaces the worker processes."""
@@ -116,17 +126,13 @@ def test_jobs_finish_when_redis_dies_mid_batch_is_down_at_submission_and_returns
 
 
 def test_queued_jobs_finish_when_redis_is_flushed_and_their_corpus_changes(site):
-    holding, waiting = [Case(site, fault="hold") for _ in site.workers], Case(site)
-    for case in holding:
-        case.submit()
-    eventually(lambda: all(site.scored(case.marked) for case in holding))
+    holding, waiting = site.occupy_workers(), Case(site)
     job_id = waiting.submit()
     [message, *_] = eventually(lambda: site.redis.client.lrange(QUEUE, 0, -1))
     assert json.loads(b64decode(json.loads(message)["body"]))[:2] == [[job_id], {}]
     site.web.add_corpus(known_rows(["Late"]), waiting.corpus)
     site.redis.client.flushall()
-    for case in holding:
-        site.release(case.marked)
+    site.release(*holding)
     waiting.check(job_id)
 
 
@@ -143,21 +149,32 @@ def test_messages_delivered_again_do_no_work_twice(site):
     assert site.scored(case.marked) == 1
 
 
-@pytest.mark.parametrize("room", [100_000, -500_000], ids=["no room for a model", "no room for a message"])
-def test_jobs_finish_when_redis_is_full(site, room):
+def test_a_job_finishes_when_redis_has_no_room_for_its_model(site):
     redis = site.redis.client
     redis.flushall()
     case = Case(site, CHUNK_TEXTS + 1)
-    redis.config_set("maxmemory", redis.info("memory")["used_memory"] + room)
+    redis.config_set("maxmemory", redis.info("memory")["used_memory"] + 100_000)
     try:
-        job_id = case.submit()
-        if room > 0:
-            site.web.finished(job_id)
-        else:
-            eventually(lambda: f"job {job_id}: waits for Redis" in site.web.log)
+        case.check(case.submit())
     finally:
         redis.config_set("maxmemory", "1gb")
-    case.check(job_id)
+
+
+def test_workers_outlive_a_redis_that_refuses_every_write(site):
+    holding, queued, late = site.occupy_workers(), Case(site), Case(site)
+    starts = [worker.log.count("INFO ready") for worker in site.workers]
+    queued_id = queued.submit()
+    eventually(lambda: site.redis.client.llen(QUEUE))
+    site.redis.client.config_set("maxmemory", 1)
+    try:
+        site.release(*holding)
+        queued.check(queued_id)
+        late_id = late.submit()
+        eventually(lambda: f"job {late_id}: waits for Redis" in site.web.log)
+    finally:
+        site.redis.client.config_set("maxmemory", "1gb")
+    late.check(late_id)
+    assert [worker.log.count("INFO ready") for worker in site.workers] == starts
 
 
 @pytest.mark.parametrize(
@@ -221,8 +238,7 @@ def test_a_one_text_job_passes_a_batch(site):
     single.check(single_id)
     assert site.web.job(batch_id)["progress"]["done"] == CHUNK_TEXTS
     site.web.http.post(f"/api/v1/jobs/{batch_id}/cancel")
-    for row in firsts:
-        site.release(row)
+    site.release(*firsts)
 
 
 @pytest.mark.parametrize("how", ["cancel", "erase the corpus"])
