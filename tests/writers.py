@@ -5,8 +5,15 @@ from random import Random
 
 from quillprint.models.texts import KnownText
 
-FUNCTION_WORDS = ["the", "of", "and", "to", "that", "with", "it", "was", "for", "this", "a", "in", "is", "on", "by", "as", "at", "but", "not", "from", "they", "we", "he", "she", "you", "which", "there", "upon", "while", "although", "because", "however", "perhaps", "rather", "very", "quite", "also", "often", "never", "always", "here", "then", "so", "if", "or", "all", "some"]
-CONTENT_WORDS = ["house", "garden", "river", "road", "letter", "window", "morning", "evening", "child", "friend", "town", "field", "horse", "table", "door", "voice", "hand", "big", "large", "small", "little", "quick", "fast", "happy", "glad", "old", "ancient", "begin", "start", "end", "finish", "buy", "purchase", "help", "assist", "walked", "looked", "spoke", "said", "found", "kept", "gave", "took", "asked", "answered", "waited", "turned", "thought", "knew", "heard", "brought"]
+FUNCTION_WORDS = (  # noqa: SIM905
+    "the of and to that with it was for this a in is on by as at but not from they we he she you which there upon "
+    "while although because however perhaps rather very quite also often never always here then so if or all some"
+).split()
+CONTENT_WORDS = (  # noqa: SIM905
+    "house garden river road letter window morning evening child friend town field horse table door voice hand "
+    "big large small little quick fast happy glad old ancient begin start end finish buy purchase help assist "
+    "walked looked spoke said found kept gave took asked answered waited turned thought knew heard brought"
+).split()
 ALPHABETS = {
     "greek": "αβγδεζηθικλμνξοπρστυφχψωάέ",
     "cyrillic": "абвгдежзийклмнопрстуфхцчшя",
