@@ -26,8 +26,8 @@ from quillprint.service.schemas import to_json
 from quillprint.service.settings import Settings
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from rows import AUTHORS, known_rows, text_by
 from stack import PostgreSQL, Redis, Stack, Web, Worker, eventually
-from writers import AUTHORS, known_rows, text_by
 
 CORPORA = ("first", "second", "third")
 SIZES, SIZE_WEIGHTS = (1, 5, 1000), (90, 9, 1)

@@ -7,7 +7,7 @@ from quillprint.service import limits
 from quillprint.service.app import create_app
 from quillprint.service.settings import Settings
 from quillprint.service.store.tokens import Tokens
-from writers import known_rows
+from rows import known_rows
 
 CORPORA = "/api/v1/corpora"
 

@@ -20,8 +20,8 @@ from quillprint.service.schemas import to_json
 from quillprint.service.settings import Settings
 from quillprint.service.store.submission import CHUNK_TEXTS
 from quillprint.service.store.work import MOST_ATTEMPTS
+from rows import known_rows, questioned_rows
 from stack import Redis, Stack, Web, Worker, eventually
-from writers import known_rows, questioned_rows
 
 LEASE_SECONDS = 3
 

@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from rows import known_rows, questioned_rows
 from stack import QUILLPRINT, Server, environment, eventually, is_running
-from writers import known_rows, questioned_rows
 
 
 def parts_named(server, word):

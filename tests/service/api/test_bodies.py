@@ -7,8 +7,8 @@ import sys
 import psutil
 import pytest
 from quillprint.service import limits
+from rows import known_rows
 from stack import Stack, Web
-from writers import known_rows
 
 JOBS = "/api/v1/jobs?corpus=essays"
 JSON = {"Content-Type": "application/json"}

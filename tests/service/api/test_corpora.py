@@ -4,7 +4,7 @@ import uuid
 import zipfile
 
 import pytest
-from writers import known_rows
+from rows import known_rows
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 import subprocess
 import sys
 
-from writers import known_rows, questioned_rows
+from rows import known_rows, questioned_rows
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
