@@ -3,5 +3,14 @@
 from ..options import Method
 from ..signals.language_models import Perplexity
 from ..signals.signal import Signal
+from .delta import BurrowsDelta, CosineDelta
+from .synonyms import Synonym1, Synonym2, Synonym3
 
-METHODS: dict[Method, type[Signal]] = {"perplexity": Perplexity}
+METHODS: dict[Method, type[Signal]] = {
+    "perplexity": Perplexity,
+    "synonym1": Synonym1,
+    "synonym2": Synonym2,
+    "synonym3": Synonym3,
+    "delta": BurrowsDelta,
+    "cosine-delta": CosineDelta,
+}
