@@ -59,8 +59,9 @@ def finish_if_done(connection, number):
     return real_finish(connection, number)
 
 
-engine.train, engine.answer, work._finish_if_done = train, answer, finish_if_done
 engine.warm_up()
+engine.train, engine.answer, work._finish_if_done = train, answer, finish_if_done
+engine.warm_up = lambda: None  # It is done, and would meet the faults.
 start_logging("worker")
 while child := os.fork():
     signal.signal(signal.SIGTERM, lambda *_: (os.kill(child, signal.SIGKILL), sys.exit()))

@@ -41,7 +41,7 @@ def stage_of(connection: Connection, job: Found) -> str | None:
     states = live_workers(connection)
     if "ready" not in states:
         if "compiling" in states:
-            return "Waiting for the engine to compile, which happens once after installing and takes about a minute"
+            return "Waiting for the engine to compile, which happens once after installing"
         return "Waiting for a worker to start"
     training = select(models.c.stage).where(models.c.key == job.model_key, models.c.lease_until > Now())
     if stage := connection.scalar(training):
