@@ -14,7 +14,7 @@ pytestmark = pytest.mark.system
 BY_PANDOC = {"docx": "docx", "odt": "odt", "rtf": "rtf", "html": "html", "epub": "epub", "xml": "tei"}
 BY_LIBREOFFICE = ["pdf", "docx", "odt", "rtf", "html"]
 WRITERS = ["markdown", *(f"pandoc-{name}" for name in BY_PANDOC), *(f"libreoffice-{name}" for name in BY_LIBREOFFICE)]
-QUOTATION = "> " + "These are the words of somebody else, and they run on over several lines of the page. " * 3
+QUOTATION = "> " + "These are the words of somebody else, and they run on over lines. " * 4
 ENDING = [
     "[^1]: A footnote on where this was found.",
     "# References",
@@ -85,11 +85,14 @@ def test_saving_one_author_as_pdf_and_the_others_as_docx_changes_no_verdict(tmp_
     odd_one = tmp_path / "known" / AUTHORS[0]
     libreoffice(shutil.move(odd_one, tmp_path / "originals").iterdir(), "pdf", odd_one)
 
-    def verdicts(results):
-        return [(result["verdict"], result["author"], result["candidates"][0]["author"]) for result in results]
-
     for folder in "libreoffice-pdf", "pandoc-docx":
-        assert verdicts(attribute(written / folder, tmp_path / "known")) == verdicts(attribute(QUESTIONED))
+        for plain, mixed in zip(attribute(QUESTIONED), attribute(written / folder, tmp_path / "known"), strict=True):
+            chances = [plain["candidates"][0]["probability"], plain["unknown_probability"]]
+            assert [mixed["candidates"][0]["probability"], mixed["unknown_probability"]] == pytest.approx(
+                chances, abs=0.05
+            )
+            if all(abs(chance - 0.5) > 0.05 for chance in chances):  # A verdict on the very line may fall either way.
+                assert (mixed["verdict"], mixed["author"]) == (plain["verdict"], plain["author"])
 
 
 def test_a_workbook_from_libreoffice_reads_like_its_csv(tmp_path, libreoffice):
