@@ -1,5 +1,7 @@
 """Why one author rather than another. Every lean is in log odds: positive for `author`, negative for `rival`."""
 
+from pydantic import Field
+
 from .record import Record, Span
 
 
@@ -13,15 +15,16 @@ class SignalLean(Record):
 
 
 class Habit(Record):
-    """A word, mark or phrase. Rates are per 1,000 words."""
+    """A word or a mark. Rates are per 1,000 words."""
 
     wording: str
     lean: float
+    """What the text's use or avoidance of it adds to the lead, against a rate midway between the two authors'."""
     rate_in_text: float
     rate_in_author: float
     rate_in_rival: float
     context: str | None = None
-    """A line from a known text of whichever of the two it favours."""
+    """A line from a known text of whichever of the two uses it more."""
     context_id: str | None = None
 
 
@@ -75,13 +78,13 @@ class Evidence(Record):
     rival: str
     lead: float
     """The log odds of `author` against `rival`. The `signals` add up to it, and so do `shades` plus `unplaced`."""
-    signals: list[SignalLean]
-    shades: list[Shade]
+    signals: list[SignalLean] = Field(default_factory=list)
+    shades: list[Shade] = Field(default_factory=list)
     """In text order, without overlap."""
     unplaced: float
     """The part of the lead that belongs to no one place in the text."""
-    function_habits: list[Habit]
-    subject_habits: list[Habit]
-    synonyms: list[SynonymChoice]
-    measures: list[StyleMeasure]
-    reliability: Reliability | None
+    function_habits: list[Habit] = Field(default_factory=list)
+    subject_habits: list[Habit] = Field(default_factory=list)
+    synonyms: list[SynonymChoice] = Field(default_factory=list)
+    measures: list[StyleMeasure] = Field(default_factory=list)
+    reliability: Reliability | None = None

@@ -1,0 +1,108 @@
+"""The words and marks that weigh most.
+
+A habit's lean is what one use adds to the lead, times how many more uses the text has than a writer midway between
+the two authors would give it. So a word can weigh by its absence.
+"""
+
+from collections import Counter
+
+import numpy as np
+
+from ..english.tags import TAGS, tags_of
+from ..english.wordnet import wordnet
+from ..numeric.kernel import Array, owners
+from ..results.evidence import Habit
+from ..text.characters import KINDS
+from ..text.language import Language
+from ..text.passages import PASSAGE_TOKENS
+from ..text.tokens import Spellings, Tokens
+from .placing import Contest
+from .samples import Sample, totals
+
+_LISTED = 15
+_CANDIDATES = 400
+_TRIED_TOKENS = 12 * PASSAGE_TOKENS
+"""How much of each author's text is scored, to learn what the words that the text lacks would have added."""
+_CLEAR = 3.0
+"""Standard errors between two rates, from which they count as surely different."""
+
+_GRAMMATICAL_TAGS = [
+    number
+    for number, tag in enumerate(TAGS)
+    if tag.startswith(("CC", "DT", "EX", "IN", "MD", "P", "R", "TO", "UH", "W"))
+]
+_UNLISTED = frozenset(
+    {"whilst", "amidst", "betwixt", "unto", "hath", "doth", "thee", "thy", "ye", "does", "did", "having"}
+)
+_LISTED_NOUNS = frozenset({"amount", "bill", "bottom", "detail", "fire", "front", "interest", "mill", "name", "system"})
+"""Subject words that are on the Glasgow stop list."""
+
+
+def habits(
+    contest: Contest, text: Tokens, token_leans: Array, samples: tuple[Sample, Sample]
+) -> tuple[list[Habit], list[Habit]]:
+    """Those of function words and marks, and those of subject words; the heaviest first."""
+    reader, (author, rival), words = contest.model.reader, samples, int(text.word_counts[0])
+    uses = totals(text)
+    each_use = _tried(contest, samples, text) | _each_use(text, token_leans)
+    wordings = list(each_use)
+    counts = np.array([[counted[wording] for wording in wordings] for counted in (uses, author.uses, rival.uses)])
+    rates = counts[1:] / [[author.words], [rival.words]]
+    weights = np.array(list(each_use.values()))
+    leans = weights * (counts[0] - words * rates.mean(axis=0))
+    # Letters and neighbours can pull a word against its own rates. Then it is no habit that a reader could check.
+    pooled = np.maximum(counts[1:].sum(axis=0), 1) / (author.words * rival.words)
+    contrasts = np.sign(weights) * (rates[0] - rates[1]) / np.sqrt(pooled)
+    ranks = np.abs(leans) * np.clip(contrasts / _CLEAR, 0, 1) ** 2
+    ranked = [place for place in np.argsort(-ranks, kind="stable")[:_CANDIDATES] if ranks[place] > 0]
+
+    def habit(place: int) -> Habit:
+        wording = wordings[place]
+        context, context_id = (author if weights[place] > 0 else rival).context(wording)
+        return Habit(
+            wording="I" + wording[1:] if reader.language.english and wording.split("'")[0] == "i" else wording,
+            lean=round(leans[place], 4),
+            rate_in_text=round(1000 * uses[wording] / words, 3),
+            rate_in_author=author.rate(wording),
+            rate_in_rival=rival.rate(wording),
+            context=context,
+            context_id=context_id,
+        )
+
+    lower = [wordings[place] for place in ranked]
+    spellings = Spellings(lower, KINDS[np.array([ord(wording[0]) for wording in lower], int)])
+    places, grammatical = np.array(ranked, int), _grammatical(reader.language, spellings)
+    if reader.mask_content:
+        shown = ~reader.language.is_content(spellings)
+        places, grammatical = places[shown], grammatical[shown]
+    function, subject = (
+        sorted(places[kind][:_LISTED], key=lambda p: -abs(leans[p])) for kind in (grammatical, ~grammatical)
+    )
+    return list(map(habit, function)), list(map(habit, subject))
+
+
+def _each_use(tokens: Tokens, leans: Array) -> dict[str, float]:
+    summed = totals(tokens, leans)
+    return {wording: summed[wording] / count for wording, count in totals(tokens).items()}
+
+
+def _tried(contest: Contest, samples: tuple[Sample, Sample], text: Tokens) -> dict[str, float]:
+    """What a use of each word adds in known texts, had they the questioned text's length."""
+    size = int(np.clip(len(text.ids), PASSAGE_TOKENS // 4, _TRIED_TOKENS))
+    summed, uses = Counter[str](), Counter[str]()
+    for sample in samples:
+        tokens = contest.model.reader.mask(sample.passages(size, _TRIED_TOKENS // size))
+        scales = np.diff(tokens.bounds)[owners(tokens.bounds)] / len(text.ids)
+        summed.update(totals(tokens, contest.token_leans(tokens) * scales))
+        uses.update(totals(tokens))
+    return {wording: summed[wording] / count for wording, count in uses.items()}
+
+
+def _grammatical(language: Language, spellings: Spellings) -> Array:
+    """In English a function word is known by its class, however rare. Elsewhere it is one of the commonest words."""
+    if not language.english:
+        return ~language.is_content(spellings)
+    listed = (wordnet().stop_words - _LISTED_NOUNS) | _UNLISTED
+    stems = [word.replace("’", "'").removesuffix("n't").partition("'")[0] for word in spellings.lower]
+    on_list = np.array([stem in listed for stem in stems], bool)
+    return ~spellings.is_word | on_list | np.isin(tags_of(spellings), _GRAMMATICAL_TAGS)

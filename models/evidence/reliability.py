@@ -1,0 +1,39 @@
+"""How often the model erred on held-out known texts of about the questioned text's length."""
+
+import numpy as np
+
+from ..model import Model
+from ..results.evidence import Reliability
+
+_BAND = np.log(2)
+"""From half the length to twice it."""
+_FEWEST_TRIALS = 20
+_MOST_PRESENT = 0.85
+
+
+def reliability(model: Model, words: int, *, closed_set: bool) -> Reliability | None:
+    """The band is widened where it has few trials. None if there are none, or too few candidates to choose among."""
+    trials, candidates = model.trials, model.corpus.candidates
+    present = trials.present & (np.arange(trials.present.shape[1]) < candidates)
+    outsider = ~present[np.arange(len(trials)), trials.labels]
+    # A round that left many authors out to try outsiders is an easier problem for the rest.
+    inside = ~outsider & (present.sum(axis=1) > _MOST_PRESENT * candidates)
+    if candidates < 2 or not inside.any():
+        return None
+    distances = np.abs(np.log(trials.words / words))
+    band = max(_BAND, np.sort(distances[inside])[:_FEWEST_TRIALS][-1])
+    chosen = (distances <= band) & (inside | outsider & (present.sum(axis=1) > 1) & (not closed_set))
+    trials, inside = trials[chosen], inside[chosen]
+    judgement = model.judge.judge(trials.scores, trials.words, present[chosen], closed_set=closed_set)
+    right, named = judgement.leaders == trials.labels, judgement.named
+    return Reliability(
+        shortest_words=trials.words.min(),
+        longest_words=trials.words.max(),
+        trials=inside.sum(),
+        accuracy=round(right[inside].mean(), 4),
+        named=(named & inside).sum(),
+        named_wrongly=(named & inside & ~right).sum(),
+        outsider_trials=(~inside).sum(),
+        outsiders_named=(named & ~inside).sum(),
+        within_work=not model.reader.messages and trials.within_work[inside].mean() > 0.5,
+    )

@@ -1,0 +1,73 @@
+"""Where the text chose one word over its synonyms, and which author makes that choice more often."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ..english.tags import TAGS, tags_of
+from ..english.wordnet import wordnet
+from ..results.evidence import SynonymChoice, WordUse
+from ..signals.synonyms import stopped
+from ..text.characters import LOWER
+from ..text.tokens import Spellings, Tokens
+from .samples import Sample, totals
+
+_LISTED = 12
+_ALTERNATIVES = 4
+_FEWEST_USES = 2
+_PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+
+
+def synonym_choices(text: Tokens, samples: tuple[Sample, Sample]) -> list[SynonymChoice]:
+    """An alternative has the chosen word's part of speech and inflection, and one of the two authors uses it."""
+    (author, rival), table = samples, wordnet()
+    forms = _forms([word for word, count in (author.uses + rival.uses).items() if count >= _FEWEST_USES])
+    by_form = defaultdict(list)
+    for word, form in forms.items():
+        by_form[form].append(word)
+    free = (text.spellings.kinds == LOWER) & ~stopped(text.spellings)
+    uses = totals(text, free[text.ids].astype(float))
+    chosen = [word for word in uses if word in forms]
+    synonyms = table.synonyms(chosen, [_PARTS_OF_SPEECH[forms[word][1][:2]] for word in chosen])
+
+    choices = []
+    for word, lemmas in zip(chosen, np.split(synonyms.indices, synonyms.indptr[1:-1]), strict=False):
+        stem, tag = forms[word]
+        stems = sorted({table.lemmas[lemma] for lemma in lemmas} - {stem})
+        others = [other for other_stem in stems for other in by_form.get((other_stem, tag), ())]
+        others = sorted(others, key=lambda other: -author.rate(other) - rival.rate(other))[:_ALTERNATIVES]
+        if others and (lean := _lean(word, int(uses[word]), others, samples)):
+            choices.append((lean, word, others))
+
+    def use(word: str) -> WordUse:
+        return WordUse(word=word, rate_in_author=author.rate(word), rate_in_rival=rival.rate(word))
+
+    return [
+        SynonymChoice(
+            chosen=use(word),
+            uses=int(uses[word]),
+            alternatives=list(map(use, others)),
+            favours=(author if lean > 0 else rival).name,
+        )
+        for lean, word, others in sorted(choices, key=lambda choice: -abs(choice[0]))[:_LISTED]
+    ]
+
+
+def _forms(words: list[str]) -> dict[str, tuple[str, str]]:
+    """The stem and the tag of those that WordNet has."""
+    spellings, forms = Spellings(words, np.full(len(words), LOWER)), {}
+    for word, number, stop in zip(words, tags_of(spellings), stopped(spellings), strict=True):
+        part = _PARTS_OF_SPEECH.get(TAGS[number][:2])
+        if part and not stop and len(word) > 2 and (stem := wordnet().stem(word, part)):
+            forms[word] = stem, TAGS[number]
+    return forms
+
+
+def _lean(word: str, uses: int, others: list[str], samples: tuple[Sample, Sample]) -> float:
+    """How surely the author prefers the word to the others more than the rival does; 0 unless its rates agree."""
+    author, rival = samples
+    table = [[sample.uses[word] + 0.5, sum(sample.uses[other] for other in others) + 0.5] for sample in samples]
+    log_odds_ratio = np.log(table[0][0] * table[1][1] / (table[0][1] * table[1][0]))
+    error = np.sqrt(sum(1 / count for row in table for count in row))
+    agreed = log_odds_ratio * (author.rate(word) - rival.rate(word)) > 0
+    return float(agreed * np.sign(log_odds_ratio) * max(abs(log_odds_ratio) - error, 0) * (1 + np.log(uses)))
