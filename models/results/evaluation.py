@@ -6,6 +6,8 @@ from pydantic import Field
 
 from .record import Record
 
+Design = Literal["cross_validation", "within_work", "test_set"]
+
 
 class Share(Record):
     """A proportion with its 95% interval."""
@@ -73,7 +75,7 @@ class VerificationScores(Record):
 
 
 class Evaluation(Record):
-    design: Literal["cross_validation", "within_work", "test_set"]
+    design: Design
     """`within_work`: too few authors have two works, so the figures are not the corpus's reliability."""
     accuracy: Share
     micro: Scores

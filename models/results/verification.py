@@ -19,7 +19,7 @@ class Verification(Record):
     strength: str | None = None
     """The ratio in words."""
     false_alarm_rate: float | None = None
-    """The share of honest held-out texts that come out `doubtful`; summed over a batch, the flags due to chance."""
+    """How often an honest text of this length comes out `doubtful`; summed over a batch, the flags due to chance."""
     reference_authors: int = 0
     trials: int = 0
     """How many honest held-out texts calibrate the ratio."""

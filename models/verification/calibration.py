@@ -1,0 +1,194 @@
+"""Likelihood ratios, calibrated on the model's trials and held to what those can support."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..attribution import Scored
+from ..fusion import Fusion, trial_weights
+from ..judge import Judge
+from ..model import Model
+from ..numeric.kernel import Array
+from ..numeric.logit import fit_logistic
+from ..signals.language_models import LongNgrams
+from ..trials import Trials
+from .leads import Curve, UsualLeads, fused, leads
+
+FEWEST_REFERENCE_WRITERS = 2
+TELLING = 1.0
+"""The log10 ratio, either way, from which there is a verdict."""
+ENOUGH_KNOWN_WORDS = 600
+
+_OTHER_WORK = 0.65
+"""An author's lead on another work, as a share of their lead within one."""
+_WITHIN_WORK_WEIGHT = 0.2
+_AMOUNT_POWER = 0.2
+_SPREAD_PRIOR = 200
+"""How many trials' worth of belief that an author's false scores vary as much as anyone's."""
+_COEFFICIENTS, _DOUBTS = np.array([0.0, 1.0, -1.0]), np.array([0.3, 0.15, 0.15])
+"""Of `UsualLeads.clues`, before any trial, with their standard deviations."""
+_STRANGE = 1.5, 3.0
+"""From and to how many standard deviations of strangeness a ratio fades to 1."""
+_USUAL_FALSE_ALARMS, _FALSE_ALARM_PRIOR = 0.02, 20
+_HIGHEST = 4.0
+_MOST_TRIALS, _MOST_FALSE_CLAIMS = 3000, 10_000
+
+
+@dataclass(frozen=True)
+class Strangeness:
+    """How much worse than usual even the closest author's language model predicts a text: the mark of another genre."""
+
+    signal: int
+    usual: Curve
+    """On texts of the corpus's kind, for the closest author who did not write them."""
+    deviation: Curve
+
+    @classmethod
+    def fit(cls, trials: Trials, signal: int, false: Array, weights: Array) -> Self:
+        closest = np.where(false, trials.scores[:, :, signal], -np.inf).max(axis=1)
+        usual = Curve.fit(trials.words, closest, weights)
+        # The mean absolute deviation heeds a few odd texts less, and is 0.8 of a normal curve's standard deviation.
+        return cls(signal, usual, Curve.fit(trials.words, np.abs(closest - usual(trials.words)) / 0.8, weights))
+
+    def trust(self, scores: Array, words: Array, present: Array) -> Array:
+        closest = np.where(present, scores[:, :, self.signal], -np.inf).max(axis=1)
+        return np.interp((self.usual(words) - closest) / np.maximum(self.deviation(words), 0.05), _STRANGE, [1, 0])
+
+
+@dataclass(frozen=True)
+class Calibration:
+    fusion: Fusion
+    fewest_words: int
+    population: Array
+    """By author: who stands for someone else."""
+    usual: UsualLeads
+    strangeness: Strangeness
+    coefficients: Array
+    author_trust: Array
+    """Under 1 for an author with little known text."""
+    texts: int
+    """How many honest held-out texts it rests on."""
+    independent_texts: float
+    within_work: bool
+    false_alarms: Curve
+
+    @classmethod
+    def fit(cls, model: Model, trials: Trials, judge: Judge) -> Self | None:
+        """None if no trial has a true author and two others."""
+        honest = ~trials.outsider & (trials.present.sum(axis=1) > FEWEST_REFERENCE_WRITERS)
+        if not honest.any():
+            return None
+        texts = np.unique(trials.texts[honest])
+        works = texts if model.reader.messages else model.corpus.works[texts]
+        random = np.random.default_rng(0)
+        usable = np.flatnonzero(trials.present.sum(axis=1) > FEWEST_REFERENCE_WRITERS)
+        trials = trials[random.permutation(usable)[:_MOST_TRIALS]]
+        authors = np.arange(len(model.corpus.authors))
+        true = (trials.labels[:, None] == authors) & trials.present
+        false, honest = trials.present & ~true, ~trials.outsider
+        weights = trial_weights(trials, messages=model.reader.messages)
+
+        # Within a work the subject helps the true author, so that help is taken away before anything is learned.
+        within_work = trials.within_work & (not model.reader.messages)
+        values = fused(judge.fusion, trials.scores, trials.words)
+        flattering = _own_leads(trials, values, true, weights)(trials.words)
+        values -= true * (within_work * (1 - _OTHER_WORK) * flattering)[:, None]
+        usual = _usual_leads(trials, values, true, weights, model.reader.words)
+        clues = usual.clues(values, trials.words, trials.present)
+        coefficients = _coefficients(clues, true, false, weights * np.where(within_work, _WITHIN_WORK_WEIGHT, 1))
+
+        reference = authors >= model.corpus.candidates
+        calibration = cls(
+            judge.fusion,
+            judge.fewest_words,
+            reference if reference.any() else ~reference,
+            usual,
+            Strangeness.fit(trials, model.names.index(LongNgrams.name), false, weights),
+            coefficients,
+            np.minimum(model.reader.words / ENOUGH_KNOWN_WORDS, 1),
+            len(texts),
+            np.sqrt(np.unique(works, return_counts=True)[1]).sum(),
+            bool(within_work[honest].mean() > 0.5),
+            usual.own,
+        )
+        flagged = calibration._limited(clues, trials.scores, trials.words, trials.present)[true] <= -TELLING
+        rates = (flagged * len(texts) + _USUAL_FALSE_ALARMS * _FALSE_ALARM_PRIOR) / (len(texts) + _FALSE_ALARM_PRIOR)
+        return replace(calibration, false_alarms=Curve.fit(trials.words[honest], rates, weights[honest]))
+
+    @property
+    def reference_writers(self) -> int:
+        """How many stand for someone else when a candidate is claimed."""
+        return int(self.population.sum() - self.population[0])
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Of the log10 ratio. N trials cannot show that a mistake is rarer than about one in N.
+
+        A few reference writers make few kinds of false claim, however many texts they have.
+        """
+        false_claims = self.reference_writers * min(self.independent_texts, 5 * self.reference_writers)
+        lowest, highest = np.minimum(np.log10([1 + self.independent_texts, 1 + false_claims]), _HIGHEST)
+        return -lowest, highest
+
+    def log_ratios(self, scores: Array, words: Array, present: Array) -> Array:
+        """The log10 ratio of each author's claim to each text; NaN for an author who is not `present`."""
+        clues = self.usual.clues(fused(self.fusion, scores, words), words, present & self.population)
+        return np.where(present, self._limited(clues, scores, words, present), np.nan)
+
+    def of_texts(self, scored: Scored) -> Array:
+        """As `log_ratios`, and 0 for a text that cannot be judged."""
+        words, present = scored.questioned.tokens.word_counts, np.ones(scored.scores.shape[:2], bool)
+        return np.where(scored.judgement.enough[:, None], self.log_ratios(scored.scores, words, present), 0)
+
+    def _limited(self, clues: Array, scores: Array, words: Array, present: Array) -> Array:
+        # The trials say nothing of texts that are much shorter than the shortest of them.
+        length_trust = np.minimum(words / np.exp(self.usual.own.log_lengths[0]), 1) * (words >= self.fewest_words)
+        trust = (length_trust * self.strangeness.trust(scores, words, present))[:, None] * self.author_trust
+        return trust * np.clip(clues @ self.coefficients / np.log(10), *self.limits)
+
+
+_fitted: WeakKeyDictionary[Model, Calibration | None] = WeakKeyDictionary()
+
+
+def calibration_of(model: Model) -> Calibration | None:
+    if model not in _fitted:
+        _fitted[model] = Calibration.fit(model, model.trials, model.judge)
+    return _fitted[model]
+
+
+def _own_leads(trials: Trials, values: Array, true: Array, weights: Array) -> Curve:
+    return Curve.fit(trials.words, (leads(values, trials.present) * true).sum(axis=1), weights * true.any(axis=1))
+
+
+def _usual_leads(trials: Trials, values: Array, true: Array, weights: Array, known_words: Array) -> UsualLeads:
+    false = trials.present & ~true
+    claimants = false.sum(axis=1, keepdims=True)
+    squares = leads(values, false) ** 2 * (claimants - 1) / claimants * false
+    variance = Curve.fit(trials.words, squares.sum(axis=1) / claimants[:, 0], weights)
+    relative = weights @ (squares / np.maximum(variance(trials.words), 1e-12)[:, None])
+    typical_words = np.exp(np.average(np.log(known_words[trials.labels]), weights=weights))
+    return UsualLeads(
+        _own_leads(trials, values, true, weights),
+        variance,
+        np.minimum(known_words / typical_words, 1) ** _AMOUNT_POWER,
+        np.sqrt((relative + _SPREAD_PRIOR) / (weights @ false + _SPREAD_PRIOR)),
+    )
+
+
+def _coefficients(clues: Array, true: Array, false: Array, weights: Array) -> Array:
+    """A logistic regression in which true and false claims weigh the same, so that it holds no prior.
+
+    Half of the false claims' weight goes to texts by writers who were left out of the training.
+    """
+    random, honest = np.random.default_rng(0), true.any(axis=1)
+    features, shares = [clues[true]], [weights[honest]]
+    kinds = [kind for kind in (false & honest[:, None], false & ~honest[:, None]) if kind.any()]
+    for kind in kinds:
+        rows, authors = np.nonzero(kind)
+        drawn = random.choice(len(rows), min(len(rows), _MOST_FALSE_CLAIMS), replace=False)
+        features.append(clues[rows[drawn], authors[drawn]])
+        shares.append(weights[rows[drawn]] * shares[0].sum() / weights[rows[drawn]].sum() / len(kinds))
+    truths = np.arange(sum(map(len, features))) < honest.sum()
+    return fit_logistic(np.concatenate(features), truths, np.concatenate(shares), _COEFFICIENTS, _DOUBTS)
