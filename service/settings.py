@@ -57,6 +57,11 @@ class Settings(BaseSettings):
     def sqlite_file(self) -> Path:
         return self.data_dir / "quillprint.db"
 
+    @property
+    def store_place(self) -> str:
+        """For messages, and so without a password."""
+        return "QUILLPRINT_DATABASE_URL" if self.database_url else str(self.data_dir)
+
     def private_folder(self) -> Path:
         """The data folder, made if need be and closed to other users unless it holds other things, as /tmp does."""
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -99,6 +99,7 @@ def token() -> None:
 def add_token(name: str, workspace: str | None, **given: Any) -> None:
     """Print a new token. NAME reminds you whose it is."""
     click.echo(_tokens(given).add(name, workspace))
+    tell(f"It opens the server whose store is in {_settings(**given).store_place}.")
     tell("Keep this token: it cannot be shown again. Paste it into the login page, or set QUILLPRINT_TOKEN.")
 
 

@@ -102,7 +102,7 @@ def _is_ready(listener: socket.socket) -> bool:
 
 def _announce(settings: Settings, listener: socket.socket) -> None:
     print(f"quillprint is ready at {address_of(listener)}", flush=True)
-    tell(f"Texts and results are kept in {'the database' if settings.database_url else settings.data_dir}.")
+    tell(f"Texts and results are kept in {settings.store_place}.")
     if settings.needs_token:
         tell(f"It needs a token. Make one with: quillprint token add --data-dir {shlex.quote(str(settings.data_dir))}")
     tell("Press Ctrl-C to stop.")

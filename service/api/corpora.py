@@ -24,6 +24,8 @@ from .openapi import replies, texts_body
 
 blueprint = APIBlueprint("api_corpora", __name__, tag="Corpora")
 
+_EXAMPLE = {"texts": [{"author": "Ash", "text": "A text by Ash."}, {"author": "Birch", "text": "One by Birch."}]}
+
 
 @blueprint.get("/corpora")
 @replies(blueprint, CorpusList)
@@ -50,7 +52,7 @@ def erase_corpus(name: str) -> None:
 
 
 @blueprint.post("/corpora/<name>/texts")
-@replies(blueprint, TextsAdded, requestBody=texts_body(NewTexts, NewKnownText, KnownUploadFields))
+@replies(blueprint, TextsAdded, requestBody=texts_body(NewTexts, NewKnownText, KnownUploadFields, example=_EXAMPLE))
 def add_known_texts(name: str) -> TextsAdded:
     """Add known texts, creating the corpus
 

@@ -27,6 +27,7 @@ from .openapi import replies, texts_body
 
 blueprint = APIBlueprint("api_jobs", __name__, tag="Jobs")
 
+_EXAMPLE = {"corpus": "essays", "text": "The questioned text."}
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -40,7 +41,7 @@ _IDEMPOTENCY_KEY = {
     blueprint,
     Job,
     status=202,
-    requestBody=texts_body(NewJob, NewQuestionedText, NewJob, UploadFields),
+    requestBody=texts_body(NewJob, NewQuestionedText, NewJob, UploadFields, example=_EXAMPLE),
     **{"x-headers": [_IDEMPOTENCY_KEY]},
 )
 @blueprint.input(Question, location="query", arg_name="query")

@@ -51,7 +51,9 @@ def replies(
     return decorate
 
 
-def texts_body(whole: type[BaseModel], row: type[BaseModel], *forms: type[BaseModel]) -> dict[str, Any]:
+def texts_body(
+    whole: type[BaseModel], row: type[BaseModel], *forms: type[BaseModel], example: object
+) -> dict[str, Any]:
     """Texts come as one JSON object, as a stream of rows, or as files with form fields."""
     fields = {name: field for form in forms for name, field in form.model_json_schema()["properties"].items()}
     files = {
@@ -61,7 +63,7 @@ def texts_body(whole: type[BaseModel], row: type[BaseModel], *forms: type[BaseMo
     }
     plain = {name: _not_nullable(field) for name, field in fields.items() if name != "texts"}
     content = {
-        "application/json": {"schema": reference(whole)},
+        "application/json": {"schema": reference(whole), "example": example},
         JSONL: {"schema": reference(row)},
         "multipart/form-data": {"schema": {"type": "object", "properties": {"files": files} | plain}},
     }

@@ -122,9 +122,8 @@ class Results(Scope):
 
 def result_row(answer: Answer) -> dict[str, Any]:
     """An answer's columns, apart from its job and position."""
-    row: dict[str, Any] = {
-        name: getattr(answer, name, None) for name in ("id", "verdict", "author", "false_alarm_rate")
-    }
+    fields = vars(answer)
+    row = {name: fields.get(name) for name in ("id", "verdict", "author", "false_alarm_rate")}
     row |= {"answer": to_json(answer, exclude={"evidence"}), "evidence": None, "confidence": None}
     if isinstance(answer, Result) and answer.candidates:
         row["confidence"] = answer.candidates[0].probability

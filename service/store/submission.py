@@ -24,7 +24,7 @@ from .tables import Now, chunks, jobs, questioned_texts
 
 # A chunk is a fraction of a second's work, which is the longest that a small job waits behind a batch.
 CHUNK_TEXTS = 400
-CHUNK_CHARACTERS = 800_000
+CHUNK_CHARACTERS = 400_000
 _EVIDENCE_COST = 40
 
 
