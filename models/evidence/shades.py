@@ -1,4 +1,4 @@
-"""From the tokens' leans to stretches that can be read: words of a message, clauses of an essay, sentences of a book."""
+"""Leans by readable stretch: words of a message, clauses of an essay, sentences of a book."""
 
 import numpy as np
 
