@@ -4,6 +4,7 @@ from ..options import Method
 from ..signals.language_models import Perplexity
 from ..signals.signal import Signal
 from .delta import BurrowsDelta, CosineDelta
+from .solorio import Flf, Msmf
 from .synonyms import Synonym1, Synonym2, Synonym3
 
 METHODS: dict[Method, type[Signal]] = {
@@ -11,6 +12,8 @@ METHODS: dict[Method, type[Signal]] = {
     "synonym1": Synonym1,
     "synonym2": Synonym2,
     "synonym3": Synonym3,
+    "flf": Flf,
+    "msmf": Msmf,
     "delta": BurrowsDelta,
     "cosine-delta": CosineDelta,
 }

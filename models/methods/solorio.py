@@ -1,0 +1,155 @@
+"""Solorio, Pillay and Montes, "Authorship Identification with Modality Specific Meta Features" (PAN 2011).
+
+FLF is a linear SVM over four modalities of first-level features, read from the unfolded text. MSMF clusters each
+modality without labels, 15 clusters for each author, and adds a text's cosines to the centroids.
+
+Departures: the SVM and the k-means are ours, not WEKA's and CLUTO's. Perplexities are taken as logarithms, less the
+text's mean. Syntax is left out in other languages than English. The slides do not say how features are scaled or
+selected: here counts and rates are taken as square roots, the modalities weigh alike, and the SVM gets the words with
+the most information gain.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ..features.batch import Batch, Feature, Known
+from ..features.modalities import CLUSTERS_PER_AUTHOR, perplexity, stylistic
+from ..features.vocabulary import Vocabulary
+from ..numeric.clusters import centroids, unit_rows
+from ..numeric.kernel import Array, owners
+from ..numeric.sparse import keep_columns, membership, rows_of
+from ..numeric.svm import Svm
+from ..signals.signal import Signal, Units
+from .syntax import Syntax
+
+SELECTED_WORDS = 5000
+_CLUSTERED_WORDS = 1000
+_COST, _SWEEPS = 1.0, 10
+
+
+@dataclass(eq=False)
+class FirstLevel(Feature[csr_array]):
+    """The vocabulary's columns come first, then those of each other modality, standardised."""
+
+    means: dict[str, Array]
+    scales: dict[str, Array]
+
+    @classmethod
+    def learn(cls, known: Known) -> tuple[Self, csr_array]:
+        modalities = {name: values[: known.size] for name, values in _dense_modalities(known).items()}
+        first_level = cls(
+            {name: values.mean(axis=0) for name, values in modalities.items()},
+            {name: _scales(values) for name, values in modalities.items()},
+        )
+        return first_level, first_level.describe(known)
+
+    def describe(self, batch: Batch) -> csr_array:
+        return _beside(_lexical(batch), np.hstack(list(self.standardised(batch).values())))
+
+    def standardised(self, batch: Batch) -> dict[str, Array]:
+        modalities = _dense_modalities(batch)
+        return {name: (values - self.means[name]) * self.scales[name] for name, values in modalities.items()}
+
+
+@dataclass(eq=False)
+class WithMetaFeatures(Feature[csr_array]):
+    """The first-level features, then each modality's cosines.
+
+    A modality may have 12 features and 1,000 centroids C. With C = QR, the cosines xCᵀ are xRᵀ turned by Qᵀ, and an
+    SVM's scores do not change when its features are turned, so it is given the fewer xRᵀ.
+    """
+
+    bases: dict[str, Array]
+
+    @classmethod
+    def learn(cls, known: Known) -> tuple[Self, csr_array]:
+        bases = {}
+        for name, vectors in _unit_vectors(known).items():
+            passages = vectors[: known.size]
+            basis = np.linalg.qr(centroids(passages, CLUSTERS_PER_AUTHOR * known.authors), mode="r").T
+            bases[name] = basis / max(np.sqrt((passages @ basis).var(axis=0).sum()), 0.01)
+        meta = cls(bases)
+        return meta, meta.describe(known)
+
+    def describe(self, batch: Batch) -> csr_array:
+        cosines = [vectors @ self.bases[name] for name, vectors in _unit_vectors(batch).items()]
+        return _beside(batch.of(FirstLevel), np.hstack(cosines))
+
+
+@dataclass(eq=False)
+class Flf(Signal):
+    """The slides' baseline. A score is the SVM's, averaged over a long text's passages."""
+
+    name = "flf"
+    features: ClassVar[type[Feature[csr_array]]] = FirstLevel
+    columns: Array
+    """Each feature's row in the SVM, or -1 if it was not selected."""
+    svm: Svm
+
+    @classmethod
+    def fit(cls, known: Known, rows: Array) -> Self:
+        features, labels = known.of(cls.features), known.labels[rows]
+        gains = information_gains(known.of(Vocabulary)[rows], labels)
+        selected = np.ones(features.shape[1], bool)
+        selected[np.argsort(-gains, kind="stable")[SELECTED_WORDS:]] = False
+        columns, ones = np.where(selected, np.cumsum(selected) - 1, -1), np.ones(len(rows))
+        features = keep_columns(features, columns, selected.sum())
+        return cls(
+            columns, Svm.train(features, rows, labels, known.authors, costs=_COST * ones, margins=ones, sweeps=_SWEEPS)
+        )
+
+    def score(self, batch: Batch, units: Units) -> Array:
+        features = keep_columns(batch.of(self.features), self.columns, self.columns.max() + 1)
+        return units.mean(batch, self.svm.scores(features, units.rows))
+
+
+class Msmf(Flf):
+    """The slides' system."""
+
+    name = "msmf"
+    features = WithMetaFeatures
+
+
+def information_gains(counts: csr_array, labels: Array) -> Array:
+    """The mutual information, in nats, between a text's author and whether it has each word."""
+
+    def weighed(amounts: Array) -> Array:
+        return amounts * np.log(np.maximum(amounts, 1), dtype=float)
+
+    sizes, texts = np.bincount(labels), np.array(len(labels))
+    having = membership(labels, len(sizes)) @ counts.sign()
+    totals, own = having.sum(axis=0), sizes[owners(having.indptr)]
+    # An author who never uses a word adds nothing to this sum, so it is as sparse as the counts.
+    cells = np.bincount(having.indices, weighed(having.data) + weighed(own - having.data) - weighed(own), len(totals))
+    return (cells - weighed(totals) - weighed(texts - totals) + weighed(texts)) / texts
+
+
+def _lexical(batch: Batch) -> csr_array:
+    counts = batch.of(Vocabulary)
+    rates = counts.data / batch.tokens.word_counts[owners(counts.indptr)]
+    return rows_of(np.sqrt(rates), counts.indices, counts.indptr, counts.shape[1])
+
+
+def _dense_modalities(batch: Batch) -> dict[str, Array]:
+    modalities = {"stylistic": stylistic(batch), "perplexity": perplexity(batch)}
+    return modalities | ({"syntactic": np.sqrt(batch.of(Syntax))} if batch.language.english else {})
+
+
+def _unit_vectors(batch: Batch) -> dict[str, Array]:
+    modalities = batch.learned(FirstLevel).standardised(batch)
+    modalities["lexical"] = _lexical(batch)[:, :_CLUSTERED_WORDS].toarray()
+    return {name: unit_rows(values.astype(np.float32)) for name, values in modalities.items()}
+
+
+def _scales(values: Array) -> Array:
+    """These give the features that vary equal shares of a total variance of 1."""
+    deviations = values.std(axis=0)
+    varies = deviations > 1e-6
+    return np.divide(1, deviations * np.sqrt(varies.sum()), out=np.zeros(len(varies)), where=varies)
+
+
+def _beside(sparse: csr_array, dense: Array) -> csr_array:
+    return hstack([sparse, csr_array(dense.astype(np.float32))], format="csr")

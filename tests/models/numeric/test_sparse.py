@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from quillprint.models.numeric.sparse import keep_columns, membership, product, tally
+
+
+@pytest.fixture(params=range(8))
+def random(request):
+    return np.random.default_rng(request.param)
+
+
+def mostly_zeros(random, *shape):
+    return (random.normal(size=shape) * (random.random(shape) < random.choice([0, 0.05, 0.5]))).astype(np.float32)
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+def test_a_product_of_chosen_rows_is_numpys(random, form):
+    matrix, weights, rows = mostly_zeros(random, 20, 30), mostly_zeros(random, 30, 5), random.integers(0, 20, 25)
+    result = product(csr_array(matrix), rows, form(weights))
+    np.testing.assert_allclose(result, matrix[rows] @ weights, atol=1e-5)
+    assert (product(csr_array(matrix), rows[3:4], form(weights)) == result[3]).all()
+
+
+def test_membership_sums_weighted_rows_by_group(random):
+    values, groups, weights = random.normal(size=(12, 3)), random.integers(0, 5, 12), random.random(12)
+    expected = [weights[groups == group] @ values[groups == group] for group in range(6)]
+    np.testing.assert_allclose(membership(groups, 6, weights) @ values, expected, atol=1e-6)
+
+
+def test_a_tally_counts_each_pair(random):
+    rows, columns = random.integers(0, 6, (2, random.choice([0, 1, 50])))
+    expected = np.zeros((7, 8))
+    np.add.at(expected, (rows, columns), 1)
+    assert (tally(rows, columns, (7, 8)).toarray() == expected).all()
+
+
+def test_a_tally_may_have_more_cells_than_32_bits_can_number():
+    counts = tally(np.array([69_999, 69_999], np.int32), np.array([69_998, 69_998], np.int32), (70_000, 70_000))
+    assert counts[69_999, 69_998] == counts.sum() == 2
+
+
+def test_kept_columns_move_to_their_new_numbers(random):
+    matrix, kept = mostly_zeros(random, 10, 15), random.permutation(15)[:6]
+    numbers = np.full(15, -1)
+    numbers[kept] = np.arange(6)
+    assert (keep_columns(csr_array(matrix), numbers, 6).toarray() == matrix[:, kept]).all()
