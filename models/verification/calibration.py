@@ -15,6 +15,7 @@ from ..numeric.logit import fit_logistic
 from ..signals.language_models import LongNgrams
 from ..trials import Trials
 from .leads import Curve, UsualLeads, fused, leads
+from .strangeness import Strangeness
 
 FEWEST_REFERENCE_WRITERS = 2
 TELLING = 1.0
@@ -24,37 +25,14 @@ ENOUGH_KNOWN_WORDS = 600
 _OTHER_WORK = 0.65
 """An author's lead on another work, as a share of their lead within one."""
 _WITHIN_WORK_WEIGHT = 0.2
-_AMOUNT_POWER = 0.2
+_AMOUNT_POWER = 0.1
 _SPREAD_PRIOR = 200
 """How many trials' worth of belief that an author's false scores vary as much as anyone's."""
-_COEFFICIENTS, _DOUBTS = np.array([0.0, 1.0, -1.0]), np.array([0.3, 0.15, 0.15])
+_COEFFICIENTS, _DOUBTS = np.array([0.0, 1.0, -1.0]), np.array([0.5, 0.25, 0.25])
 """Of `UsualLeads.clues`, before any trial, with their standard deviations."""
-_STRANGE = 1.5, 3.0
-"""From and to how many standard deviations of strangeness a ratio fades to 1."""
-_USUAL_FALSE_ALARMS, _FALSE_ALARM_PRIOR = 0.02, 20
+_USUAL_FALSE_ALARMS, _FALSE_ALARM_PRIOR = 0.015, 50
 _HIGHEST = 4.0
 _MOST_TRIALS, _MOST_FALSE_CLAIMS = 3000, 10_000
-
-
-@dataclass(frozen=True)
-class Strangeness:
-    """How much worse than usual even the closest author's language model predicts a text: the mark of another genre."""
-
-    signal: int
-    usual: Curve
-    """On texts of the corpus's kind, for the closest author who did not write them."""
-    deviation: Curve
-
-    @classmethod
-    def fit(cls, trials: Trials, signal: int, false: Array, weights: Array) -> Self:
-        closest = np.where(false, trials.scores[:, :, signal], -np.inf).max(axis=1)
-        usual = Curve.fit(trials.words, closest, weights)
-        # The mean absolute deviation heeds a few odd texts less, and is 0.8 of a normal curve's standard deviation.
-        return cls(signal, usual, Curve.fit(trials.words, np.abs(closest - usual(trials.words)) / 0.8, weights))
-
-    def trust(self, scores: Array, words: Array, present: Array) -> Array:
-        closest = np.where(present, scores[:, :, self.signal], -np.inf).max(axis=1)
-        return np.interp((self.usual(words) - closest) / np.maximum(self.deviation(words), 0.05), _STRANGE, [1, 0])
 
 
 @dataclass(frozen=True)
@@ -114,7 +92,9 @@ class Calibration:
             usual.own,
         )
         flagged = calibration._limited(clues, trials.scores, trials.words, trials.present)[true] <= -TELLING
-        rates = (flagged * len(texts) + _USUAL_FALSE_ALARMS * _FALSE_ALARM_PRIOR) / (len(texts) + _FALSE_ALARM_PRIOR)
+        # A few trials without a false alarm do not show that there will be none.
+        worth = calibration.independent_texts * (_WITHIN_WORK_WEIGHT if calibration.within_work else 1)
+        rates = (flagged * worth + _USUAL_FALSE_ALARMS * _FALSE_ALARM_PRIOR) / (worth + _FALSE_ALARM_PRIOR)
         return replace(calibration, false_alarms=Curve.fit(trials.words[honest], rates, weights[honest]))
 
     @property

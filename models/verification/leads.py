@@ -9,11 +9,11 @@ from ..fusion import Fusion
 from ..numeric.kernel import Array
 
 _KNOTS = 12
-_SCATTER = 0.45
+_SCATTER = 0.4
 """How much a true author's lead varies from work to work, as a share of its mean."""
-_CAUTION = 1.15
+_CAUTION = 1.1
 """False claimants' leads spread this much more on other writers' works than in the trials."""
-_UNCHARACTERISTIC = 0.015
+_UNCHARACTERISTIC = 0.01
 """The share of an author's texts that are no more like them than a stranger's."""
 _BEND = 2.0
 """Past this log ratio, the normal curves' tails are not to be believed."""
