@@ -60,7 +60,7 @@ def calibration(figure: Figure, evaluation: Evaluation) -> None:
     most = max(each.trials for each in bins)
     axes.plot([0, 1], [0, 1], color=MUTED, lw=0.8, ls=(0, (4, 3)), label="perfectly calibrated")
     stated, right = [each.probability for each in bins], [each.accuracy for each in bins]
-    axes.plot(stated, right, color=BLUE, lw=1)
+    axes.vlines(stated, stated, right, BLUE, lw=0.6, alpha=0.5)
     sizes = [12 + 170 * each.trials / most for each in bins]
     axes.scatter(stated, right, sizes, BLUE, lw=0, clip_on=False, zorder=3, label="measured (area: trials)")
     axes.set_xlim(0, 1.03)

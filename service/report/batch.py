@@ -1,4 +1,4 @@
-"""What a report on many texts shows."""
+"""What is shown of many answers at once."""
 
 import math
 from collections import Counter
@@ -18,6 +18,12 @@ def verdict_counts(answers: Sequence[TextAnswer]) -> Counter[str]:
 def expected_false_alarms(answers: Sequence[TextAnswer]) -> float | None:
     rates = [a.false_alarm_rate for a in answers if isinstance(a, Verification) and a.false_alarm_rate is not None]
     return sum(rates) if rates else None
+
+
+def shared_notes(answers: Sequence[TextAnswer]) -> list[str]:
+    """The notes that every usable answer has, which are about the corpus and need saying only once."""
+    notes = [answer.notes for answer in answers if answer.verdict != "unusable"]
+    return [note for note in notes[0] if all(note in others for others in notes)] if len(notes) > 1 else []
 
 
 def in_reading_order(answers: Sequence[TextAnswer]) -> list[tuple[int, TextAnswer]]:

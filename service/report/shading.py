@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -65,6 +66,11 @@ def with_habit_marked(line: str, wording: str) -> Markup:
     if not found:
         return escape(line)
     return Markup("{}<b>{}</b>{}").format(line[: found.start()], found[0], line[found.end() :])
+
+
+def name_of_mark(wording: str) -> str:
+    """A lone comma is easily missed in a table, so it is also spelt out. A word gets no name."""
+    return unicodedata.name(wording, "").lower() if len(wording) == 1 and not wording.isalnum() else ""
 
 
 def _strong_lean(shades: Sequence[Shade]) -> float:

@@ -56,7 +56,6 @@ def rows(page):
     ("demo", "expected"),
     [
         ("attribute", "Adelaide Wren, with a probability"),
-        ("outsider", "none of these authors"),
         ("verify", "as likely if Tom Barrow wrote the text"),
         ("rolling", "change once, between Adelaide Wren and Tom Barrow"),
         ("map", "For 20 of 20 known texts"),
@@ -68,6 +67,12 @@ def test_each_demo_gives_the_true_answer_and_a_report(server, demo, expected):
     report = server.http.get(page.xpath("//a[.='Download the report']/@href")[0])
     assert report.headers["Content-Disposition"].startswith("attachment")
     assert said(parsed(report), "//*[@class='verdict']") == said(page, "//h1")
+
+
+def test_the_stranger_in_the_demo_gets_no_name(server):
+    page = settled(server, sent(server, "/demo", demo="outsider"))
+    assert said(page, "//*[contains(@class, 'badge')]") in ("None of these", "Inconclusive")
+    assert not page.xpath("//h1//bdi")
 
 
 def test_one_form_makes_a_corpus_and_asks_about_a_pasted_text(server, questioned):

@@ -96,7 +96,13 @@ def test_a_class_has_the_most_doubtful_first_and_the_flags_due_to_chance():
     first = [row.findtext(".//bdi") for row in page.find_class("results")[0].find("tbody")[:4]]
     assert first == ["essay 2", "essay 1", "essay 3", "essay 0"]
     assert "1 of 25 texts came out doubtful." in wording(page)
-    assert "average 1.0 doubtful by chance" in wording(page)
+    assert "doubtful by chance would be 1.0." in wording(page)
+
+
+def test_a_note_that_every_result_has_is_said_once():
+    answers = [samples.result(notes=["For all.", f"For text {number}."], evidence=None) for number in range(3)]
+    said = wording(report([*answers, Result(id="blank", verdict="unusable")]))
+    assert (said.count("For all."), said.count("For text")) == (1, 3)
 
 
 def test_an_unusable_text_gets_its_reason_and_no_ranking():
