@@ -1,13 +1,15 @@
 """The known texts, checked and put in an order that does not depend on how they were added."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 
 from .errors import InputError
-from .key import text_hash
 from .numeric.kernel import Array, bounds_of
 from .numeric.stored import Stored
 from .texts import KnownText
@@ -41,7 +43,8 @@ class Corpus(Stored):
             )
         numbers = {author: number for number, author in enumerate(authors)}
         texts = sorted(
-            [*known, *others], key=lambda text: (numbers[text.author], text_hash(text.text), text.work or "", text.id)
+            [*known, *others],
+            key=lambda text: (numbers[text.author], _order_of(text.text), text.text, text.work or "", text.id),
         )
         works: dict[object, int] = {}
         keys = [(text.author, text.work) if text.work else place for place, text in enumerate(texts)]
@@ -71,3 +74,9 @@ class Corpus(Stored):
             listed = ", ".join(self.authors[: min(self.candidates, 10)]) + (", ..." if self.candidates > 10 else "")
             raise InputError(f"The corpus has no author named {author}. Its authors are {listed}.")
         return self.authors.index(author)
+
+
+def _order_of(text: str) -> int:
+    """A shuffle by the first letters alone, so that the same words in another file format fall in the same fold."""
+    letters = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text.lstrip()[:300]))
+    return crc32(letters[:100].encode())

@@ -1,31 +1,34 @@
 """The known texts as passages, and which of them are held out together."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from .corpus import Corpus
 from .features.batch import Known
 from .numeric.kernel import Array, bounds_of, owners, ranges
+from .numeric.sparse import membership, tally
 from .options import Options
 from .reading import Reader
-from .text.passages import cut
+from .text.passages import PASSAGE_TOKENS, cut
 from .text.tokens import Tokens
 
-import os
-
 FOLDS = 5
-_PASSAGES_AN_AUTHOR = int(
-    os.environ.get("CAP", 160)
-)  # Past some 80,000 words, more of the same books adds time and no accuracy.
-_SNIPPETS = 1500
+_PASSAGES_AN_AUTHOR = 160  # Past some 80,000 words, more of the same books adds time and no accuracy.
+_FINEST_PASSAGE = 60
+_SNIPPETS = 1000
 _SNIPPET_TOKENS = 8, 300
+_MOST_WORKS_COMPARED = 1000
 
 
 def known_passages(corpus: Corpus, reader: Reader, tokens: Tokens, options: Options) -> Known:
-    bounds, firsts = cut(tokens.bounds)
-    texts = owners(firsts)
+    # Where authors have little text it is cut finer, so that there is something to hold out.
+    typical = np.median(np.bincount(corpus.labels, np.diff(tokens.bounds)))
+    bounds, firsts = cut(tokens.bounds, int(np.clip(typical / 4, _FINEST_PASSAGE, PASSAGE_TOKENS)))
     passages = _thinned(firsts, corpus.labels)
-    starts, ends, texts = bounds[passages], bounds[passages + 1], texts[passages]
-    folds = _folds(corpus.labels[texts], corpus.works[texts])
+    starts, ends, texts = bounds[passages], bounds[passages + 1], owners(firsts)[passages]
+    folds = _folds(
+        corpus.labels[texts], corpus.works[texts], None if reader.messages else _subjects(reader, tokens, starts, ends)
+    )
     parents, snippet_starts, snippet_ends = _snippets(starts, ends, folds, reader.messages)
     rows = np.concatenate([np.arange(len(passages)), parents])
     starts, ends, texts = np.append(starts, snippet_starts), np.append(ends, snippet_ends), texts[rows]
@@ -41,6 +44,7 @@ def known_passages(corpus: Corpus, reader: Reader, tokens: Tokens, options: Opti
         folds=folds[rows],
         messages=reader.messages,
         options=options,
+        whole=tokens if options.method != "fusion" else None,
     )
 
 
@@ -54,10 +58,21 @@ def _thinned(firsts: Array, labels: Array) -> Array:
     return firsts[text] + (2 * place + 1) * pieces[text] // (2 * kept[text])
 
 
-def _folds(labels: Array, works: Array) -> Array:
-    """Keeps a work's passages together, as they share its subject, and holds out an equal share of every author.
+def _subjects(reader: Reader, tokens: Tokens, starts: Array, ends: Array) -> csr_array:
+    """The passages' content words, weighted by inverse document frequency."""
+    ids, rows = tokens.ids[ranges(starts, ends)], owners(bounds_of(ends - starts))
+    content = reader.language.is_content(tokens.spellings)[ids]
+    counts = tally(rows[content], ids[content], (len(starts), len(tokens.spellings.cased)))
+    counts.data *= np.log(len(starts) / np.bincount(counts.indices)[counts.indices])
+    return counts
 
-    An author's only work is cut into consecutive stretches instead, and an only passage is never held out.
+
+def _folds(labels: Array, works: Array, subjects: csr_array | None) -> Array:
+    """Holds out an equal share of every author, and with it all that is on the same subject.
+
+    A questioned text seldom shares its subject with a known one, so a held-out text should not either. A work's
+    passages stay together, and so do an author's works on similar `subjects`. An only work is cut into consecutive
+    stretches, and an only passage is never held out.
     """
     own_rows = [np.flatnonzero(labels == author) for author in np.unique(labels)]
     own_works = [np.unique(works[rows], return_inverse=True)[1] for rows in own_rows]
@@ -65,12 +80,30 @@ def _folds(labels: Array, works: Array) -> Array:
     count = int(min(FOLDS, np.median(several))) if several else FOLDS
     folds = np.full(len(labels), -1)
     for author, (rows, work) in enumerate(zip(own_rows, own_works, strict=True)):
-        if work.max():
-            ranks = np.argsort(np.argsort(-np.bincount(work), kind="stable"))
-            folds[rows] = (ranks[work] + author) % count
+        if subjects is not None and count <= work.max() < _MOST_WORKS_COMPARED:
+            groups = _alike(membership(work, work.max() + 1) @ subjects[rows], count)[work]
+        elif work.max():
+            groups = np.argsort(np.argsort(-np.bincount(work), kind="stable"))[work]
         elif len(rows) > 1:
-            folds[rows] = (np.arange(len(rows)) * min(count, len(rows)) // len(rows) + author) % count
+            groups = np.arange(len(rows)) * min(count, len(rows)) // len(rows)
+        else:
+            continue
+        folds[rows] = (groups + author) % count
     return folds
+
+
+def _alike(vectors: csr_array, count: int) -> Array:
+    """Groups of equal size: again and again, the tightest neighbourhood among the vectors that are left."""
+    products = (vectors @ vectors.T).toarray()
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
+    cosines, groups = products / np.outer(lengths, lengths), np.full(len(products), -1)
+    for group in range(count):
+        left = np.flatnonzero(groups < 0)
+        among = cosines[np.ix_(left, left)]
+        neighbours = np.argsort(-among, axis=1, kind="stable")[:, : len(left) // (count - group)]
+        tightest = np.take_along_axis(among, neighbours, axis=1).sum(axis=1).argmax()
+        groups[left[neighbours[tightest]]] = group
+    return groups
 
 
 def _snippets(starts: Array, ends: Array, folds: Array, messages: bool) -> tuple[Array, Array, Array]:

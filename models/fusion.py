@@ -30,17 +30,19 @@ _PROSE = {
 }
 _MESSAGES = {
     "linear": [1, 1, 1, 1, 1],
-    "long_ngrams": [0.05, 0.15, 0.25, 0.25, 0.25],
-    "word_pairs": [0.15, 0.35, 0.4, 0.4, 0.4],
-    "meta": [0.15, 0.18, 0.18, 0.18, 0.18],
+    "long_ngrams": [0.1, 0.25, 0.3, 0.3, 0.3],
+    "word_pairs": [0.1, 0.15, 0.2, 0.2, 0.2],
+    "edges": [0.2, 0.2, 0.1, 0.05, 0.05],
+    "meta": [0.15, 0.15, 0.15, 0.15, 0.15],
 }
 _MINOR = 0.02
-_SHARPNESS = {"prose": [2.2, 7, 13, 18, 21], "messages": [6, 9, 11, 11, 11]}
-_USUAL_SPREAD = 0.2
+# These are for prose, then for messages.
+_SHARPNESS = [2.2, 7, 13, 18, 21], [6, 9, 11, 11, 11]
+# Standard deviations of the logarithms of the factors, before any trial.
+_SIGNAL_DOUBT, _OVERALL_DOUBT, _KNOT_DOUBT = (0.1, 0.5), 0.6, [0.5, 0.3, 0.2, 0.1, 0.1]
 
-_OVERALL_DOUBT, _KNOT_DOUBT, _SIGNAL_DOUBT = 0.6, [0.5, 0.3, 0.2, 0.1, 0.1], 0.5
-"""Standard deviations of the logarithms of the factors, before any trial."""
-OTHER_WORK = 0.62
+_USUAL_SPREAD = 0.2
+_OTHER_WORK = 0.62
 """What log odds that were measured within a work are worth on another work."""
 _PRIOR_WEIGHT = 0.6
 _MOST_CELLS = 250_000
@@ -79,30 +81,23 @@ class Fusion(Stored):
     def fit(
         cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False
     ) -> Self:
-        """`names` are the trials' signals, of which `only` some may count. A `raw` fusion keeps a signal's own ranking."""
+        """`names` are the trials' signals, of which `only` some may count. If `raw`, a signal's own ranking stands."""
         messages, labels = known.messages, known.labels[: known.size]
         amounts = np.bincount(labels, known.tokens.word_counts[: known.size]) + 1
         texts = np.bincount(labels[np.unique(known.texts[: known.size], return_index=True)[1]])
         trials = trials[~trials.outsider]
         plain = trials[trials.passages == 1]
         biases, spreads = _biases(plain, np.log(amounts) * (not raw), messages)
+        weights, units = _defaults(names, only or names, spreads, messages)
         # In a mailbox, who writes most is evidence. In a folder of books, it is only who was collected most.
         log_prior = _PRIOR_WEIGHT * np.log(texts + 1.0) * (messages and not raw)
-        shares = np.array([(_MESSAGES if messages else _PROSE).get(name, [_MINOR] * len(KNOTS)) for name in names]).T
-        sharpness = np.array(_SHARPNESS["messages" if messages else "prose"])
-        counted = np.array([not only or name in only for name in names])
-        shares = shares * counted
-        # The linear model's scores have a natural scale. Without trials, the others' scales are unknown.
-        linear = counted & (np.array(names) == "linear")
-        spread = spreads[linear][0] if linear.any() else _USUAL_SPREAD
-        scales = np.where(linear, 1, np.divide(spread, spreads, out=np.zeros(len(names)), where=spreads > 1e-9))
-        defaults = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True) * scales
         floor = float(np.clip(0.5 / (len(np.unique(trials.works)) + 1), 0.001, 0.02))
-        fusion = cls(
-            biases, defaults, np.divide(1, scales, out=np.zeros(len(names)), where=scales > 0), log_prior, floor
-        )
+        fusion = cls(biases, weights, units, log_prior, floor)
         if len(trials):
-            fusion.weights = fusion._adapted(trials, messages) * OTHER_WORK ** within_work_share(plain, messages)
+            discount = _OTHER_WORK ** within_work_share(plain, messages)
+            fusion.weights /= discount
+            fusion._adapt(trials, messages)
+            fusion.weights *= discount
         return fusion
 
     def sharpness(self, words: Array) -> Array:
@@ -121,31 +116,47 @@ class Fusion(Stored):
         sharp = np.exp(log_softmax(np.where(present, log_odds, -np.inf)))
         return (1 - self.floor) * sharp + self.floor * present / present.sum(axis=1, keepdims=True)
 
-    def _adapted(self, trials: Trials, messages: bool) -> Array:
-        """The weights with the factors that fit the trials best."""
+    def _adapt(self, trials: Trials, messages: bool) -> None:
+        """Multiplies the weights and the prior by the factors that fit the trials best."""
         trials = trials[np.random.default_rng(0).permutation(len(trials))[: max(_MOST_CELLS // len(self.biases), 500)]]
-        scores = _centred(trials.scores - self.biases, trials.present).astype(np.float32)
+        scores = np.dstack([trials.scores - self.biases, np.broadcast_to(self.log_prior, trials.present.shape)])
         knots, signals = self.weights.shape
-        # Each row of `design` sums the log factors of one weight: overall, its knot's and its signal's.
-        design = np.hstack(
-            [
-                np.ones((knots * signals, 1)),
-                np.repeat(np.eye(knots), signals, axis=0),
-                np.tile(np.eye(signals), (knots, 1)),
-            ]
-        )
-        doubts = np.concatenate([[_OVERALL_DOUBT], _KNOT_DOUBT, np.full(signals, _SIGNAL_DOUBT)])
+        defaults = np.column_stack([self.weights, np.ones(knots)])
+        # A weight's log factor is the sum of an overall one, its knot's and its signal's. The prior has only its own.
+        design = np.zeros((knots, signals + 1, 1 + knots + signals + 1))
+        design[:, :signals, 0] = 1
+        design[:, :signals, 1 : 1 + knots] = np.eye(knots)[:, None, :]
+        design[:, :, 1 + knots :] = np.eye(signals + 1)
         # Within a work the subject gives the author away, so such trials cannot tell which signals to trust.
-        doubts[-signals:] *= (1.01 - within_work_share(trials, messages)) * (1 if messages else 0.2)
+        signal_doubt = _SIGNAL_DOUBT[messages] * (1.01 - within_work_share(trials, messages))
+        doubts = np.concatenate([[_OVERALL_DOUBT], _KNOT_DOUBT, np.full(signals + 1, signal_doubt)])
         lengths = at_lengths(trials.words)
 
         def weights(factors: Array) -> tuple[Array, Array]:
-            table = self.weights * np.exp(design @ factors).reshape(knots, signals)
-            return lengths @ table, np.tensordot(lengths, table[:, :, None] * design.reshape(knots, signals, -1), 1)
+            table = defaults * np.exp(design @ factors)
+            return lengths @ table, np.tensordot(lengths, table[:, :, None] * design, 1)
 
-        offsets = np.where(trials.present, self.log_prior, -np.inf)
-        factors = fit_newton(scores, offsets, trials.labels, trial_weights(trials, messages=messages), weights, doubts)
-        return self.weights * np.exp(design @ factors).reshape(knots, signals)
+        features = _centred(scores, trials.present).astype(np.float32)
+        offsets = np.where(trials.present, 0, -np.inf)
+        factors = fit_newton(
+            features, offsets, trials.labels, trial_weights(trials, messages=messages), weights, doubts
+        )
+        table = defaults * np.exp(design @ factors)
+        self.weights, self.log_prior = table[:, :signals].copy(), self.log_prior * table[0, signals]
+
+
+def _defaults(names: list[str], counted: Collection[str], spreads: Array, messages: bool) -> tuple[Array, Array]:
+    """The default weights by knot and signal, and the signals' units."""
+    table = _MESSAGES if messages else _PROSE
+    shares = np.array([np.multiply(table.get(name, [_MINOR] * len(KNOTS)), name in counted) for name in names]).T
+    # The linear model's scores have a natural scale. Without trials, the others' scales are unknown.
+    linear = np.array([name == "linear" and name in counted for name in names])
+    spread = max(spreads[linear][0], 1e-9) if linear.any() else _USUAL_SPREAD
+    units = np.where(linear, 1, np.where(spreads > 1e-9, spreads / spread, 0))
+    # Little known text gives small scores, each of which then says more.
+    sharpness = np.array(_SHARPNESS[messages]) * (np.sqrt(_USUAL_SPREAD / max(spread, 0.03)) if spreads.any() else 1)
+    weights = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True)
+    return np.divide(weights, units, out=np.zeros_like(weights), where=units > 0), units
 
 
 def within_work_share(trials: Trials, messages: bool) -> float:

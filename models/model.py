@@ -10,7 +10,6 @@ import numpy as np
 
 from . import kenlm_models
 from .corpus import Corpus
-from .errors import InputError
 from .features.batch import Batch, Feature, Known
 from .features.counts import Characters
 from .features.language_models import ORDER, Trigrams
@@ -48,10 +47,6 @@ class Model(Stored):
         reader, known = study(corpus, options)
         method = METHODS[options.method] if options.method != "fusion" else None
         kinds = [kind for kind in dict.fromkeys([*FUSED, *([method] if method else [])]) if kind.applies(known)]
-        if method and method not in kinds:
-            raise InputError(
-                f"The method {options.method} needs English texts with their content words. Choose another."
-            )
         signals, trials = run(known, training_rounds(known), kinds, progress)
         progress("Calibrating the probabilities")
         only = [method.name] if method else []

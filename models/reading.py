@@ -39,7 +39,7 @@ class Reader(Stored):
         texts = [corpus.text(number) for number in range(len(corpus.ids))]
         messages = _are_messages(texts)
         unfolded = options.keep_typography or options.method in ("flf", "msmf")
-        typography = Typography.ALL if unfolded else Typography.LAYOUT if messages else Typography.NONE
+        typography = Typography.ALL if unfolded else Typography.KEYSTROKES if messages else Typography.NONE
         tokens = Tokens.read(texts, typography)
         del texts
         screen = Screen.learn(tokens, corpus.authors[: corpus.candidates], messages=messages)
@@ -48,7 +48,7 @@ class Reader(Stored):
         tokens = screened.apply(tokens)
         words = np.bincount(corpus.labels, tokens.word_counts).astype(np.int64)
         if not words.all():
-            lacking = _some([author for author, count in zip(corpus.authors, words, strict=True) if not count])
+            lacking = some_of([author for author, count in zip(corpus.authors, words, strict=True) if not count])
             raise InputError(
                 " ".join(
                     [
@@ -64,7 +64,7 @@ class Reader(Stored):
             if count < _THIN_WORDS
         ]
         notes = (
-            [f"The sample is thin for {_some(thin)}: under {_THIN_WORDS} words of known text. Add more."]
+            [f"The sample is thin for {some_of(thin)}: under {_THIN_WORDS} words of known text. Add more."]
             if thin
             else []
         )
@@ -101,9 +101,11 @@ def _copies_between_authors(corpus: Corpus, tokens: Tokens, screened: Screened) 
     copies = copies[np.maximum(corpus.labels[copies], corpus.labels[sources[copies]]) < corpus.candidates]
     pairs = sorted({(min(copy, sources[copy]), max(copy, sources[copy])) for copy in copies})
     named = [f"{corpus.name_of(first)} and {corpus.name_of(second)}" for first, second in pairs]
-    return [f"The same text is filed under two authors, and counts for neither: {_some(named, '; ')}."] if named else []
+    return (
+        [f"The same text is filed under two authors, and counts for neither: {some_of(named, '; ')}."] if named else []
+    )
 
 
-def _some(names: list[str], separator: str = ", ") -> str:
+def some_of(names: list[str], separator: str = ", ") -> str:
     more = len(names) - _NAMED_IN_A_NOTE
     return separator.join(names[:_NAMED_IN_A_NOTE]) + (f" and {more} more" if more > 0 else "")

@@ -87,7 +87,7 @@ def run(
     known: Known, rounds: list[Round], signals: Sequence[type[Signal]], progress: Callable[[str], None]
 ) -> tuple[list[Signal], Trials]:
     """The signals as fitted on all the known passages, and their trials."""
-    plans = [_units(known, round_.held_out) for round_ in rounds]
+    plans = [trial_units(known, round_.held_out) for round_ in rounds]
 
     def fit(task: tuple[int, type[Signal]]) -> Signal | Array:
         turn, signal = task
@@ -125,7 +125,7 @@ def _no_trials(authors: int, signals: int) -> Trials:
     return Trials(scores, present, numbers, numbers, numbers, numbers, numbers, flags, numbers)
 
 
-def _units(known: Known, rows: Array) -> tuple[Units, Array]:
+def trial_units(known: Known, rows: Array) -> tuple[Units, Array]:
     """Each row alone, then a work's passages in growing pools. Also gives each unit's first row."""
     passages = rows[rows < known.size]
     passages = passages[np.argsort(known.works[passages], kind="stable")]

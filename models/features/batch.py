@@ -70,6 +70,8 @@ class Known(Batch):
     """-1 where a row is never held out."""
     messages: bool
     options: Options
+    whole: Tokens | None
+    """The known texts before they were cut and thinned; kept only for a method."""
 
     def _describe(self, feature: type[Feature[Description]]) -> Description:
         if feature.__name__ in self.features:

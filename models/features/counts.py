@@ -11,7 +11,7 @@ from ..numeric.ngrams import Ngrams, Stream
 from ..text.characters import KINDS, LOWER, SYLLABLE
 from .batch import Batch, Feature, Known
 
-EDGE_CHARACTERS = 20
+EDGE_CHARACTERS = 10
 
 
 @dataclass(eq=False)

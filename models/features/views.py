@@ -11,11 +11,13 @@ from ..numeric.sparse import keep_columns, parts, rows_of
 from .batch import Batch, Feature, Known
 from .counts import Characters, Counts, Edges, MaskedWords, Shapes, Words
 
-VIEWS: dict[type[Counts], float] = {MaskedWords: 0.6, Shapes: 0.6, Edges: 0.15, Words: 0.6, Characters: 1.0}
+VIEWS: dict[type[Counts], float] = {MaskedWords: 0.6, Shapes: 0.6, Edges: 0.05, Words: 0.6, Characters: 1.0}
+MESSAGE_VIEWS = VIEWS | {MaskedWords: 0.4, Shapes: 0.8, Edges: 0.25}
 STYLE_VIEWS: dict[type[Counts], float] = {MaskedWords: 1.0, Shapes: 0.5}
 """These come first in VIEWS, so their columns do too."""
-_SHARED = (Characters, Words)  # The language models read these counts as well.
-_MOST_WEIGHTS = 24_000_000  # Columns times authors; past it the rarest n-grams go.
+_SHARED = (Characters, Words, Edges)  # The language models read these counts as well.
+# Past so many columns times authors the rarest n-grams go, though never below so many columns.
+_MOST_WEIGHTS, _FEWEST_COLUMNS = 10_000_000, 100_000
 _LOGARITHMS = 1 + np.log(np.arange(1, 257, dtype=np.float32))
 
 
@@ -27,6 +29,7 @@ class Views(Feature[csr_array]):
     """For each view, every n-gram's column, or -1."""
     scales: list[Array]
     column_bounds: Array
+    weights: Array
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
@@ -35,7 +38,7 @@ class Views(Feature[csr_array]):
         for matrix, totals in zip(counts, moments, strict=True):
             _moments(*parts(matrix), known.size, _LOGARITHMS, totals)
         frequencies = np.sort(np.concatenate([totals[:, 0] for totals in moments]))
-        room = _MOST_WEIGHTS // known.authors
+        room = max(_MOST_WEIGHTS // known.authors, _FEWEST_COLUMNS)
         rarest = max(2, frequencies[-room] + 1 if len(frequencies) > room else 0)
         kept = [totals[:, 0] >= rarest for totals in moments]
         bounds = bounds_of([keep.sum() for keep in kept])
@@ -43,7 +46,12 @@ class Views(Feature[csr_array]):
         scales = [np.zeros(len(keep), np.float32) for keep in kept]
         for scale, totals, keep in zip(scales, moments, kept, strict=True):
             scale[keep] = _scales(totals[keep].astype(float), known)
-        views = cls([numbers.astype(np.int32) for numbers in columns], scales, bounds)
+        views = cls(
+            [numbers.astype(np.int32) for numbers in columns],
+            scales,
+            bounds,
+            _unit(MESSAGE_VIEWS if known.messages else VIEWS),
+        )
         return views, views._stack(counts)
 
     def describe(self, batch: Batch) -> csr_array:
@@ -56,7 +64,7 @@ class Views(Feature[csr_array]):
         starts = bounds_of(sizes)
         stacked = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
         cursors = starts[:-1].copy()
-        for matrix, columns, scales, weight in zip(counts, self.columns, self.scales, _unit(VIEWS), strict=True):
+        for matrix, columns, scales, weight in zip(counts, self.columns, self.scales, self.weights, strict=True):
             _append(*parts(matrix), _LOGARITHMS, columns, scales, weight, cursors, *stacked)
         return rows_of(stacked[1], stacked[0], starts, self.column_bounds[-1])
 
@@ -74,7 +82,7 @@ class StyleViews(Feature[csr_array]):
         columns = np.arange(matrix.shape[1], dtype=np.int32)
         columns[bounds[-1] :] = -1
         style = keep_columns(matrix, columns, bounds[-1])
-        factors = _unit(STYLE_VIEWS) / _unit(VIEWS)[: len(STYLE_VIEWS)]
+        factors = _unit(STYLE_VIEWS) / batch.learned(Views).weights[: len(STYLE_VIEWS)]
         style.data *= np.repeat(factors, np.diff(bounds)).astype(np.float32)[style.indices]
         return style
 
@@ -97,12 +105,7 @@ def _scales(moments: Array, known: Known) -> Array:
     typical = np.quantile(variances, 0.5, weights=frequencies, method="inverted_cdf")
     lengths = np.quantile(np.diff(known.tokens.bounds[: known.size + 1]), [0.1, 0.3, 0.5, 0.7, 0.9])
     expected = known.size * -np.expm1(np.outer(-counts / known.size, lengths / lengths.mean())).mean(axis=1)
-    return np.minimum(frequencies / expected, 1) ** BURST / np.sqrt(variances / typical + 1)
-
-
-import os
-
-BURST = float(os.environ.get("BURST", 0.6))
+    return np.minimum(frequencies / expected, 1) ** 0.6 / np.sqrt(variances / typical + 1)
 
 
 @kernel

@@ -13,9 +13,8 @@ from ..numeric.kernel import Array
 from ..numeric.sparse import membership
 from .signal import Signal, Units
 
-import os
-
-_WORDS = int(os.environ.get("MFW", 2000))
+_WORDS = 2000
+_PASSAGE_WORDS = 500
 
 
 @dataclass(eq=False)
@@ -39,7 +38,8 @@ class Delta(Signal):
         shares = 1 / np.bincount(labels)[labels]
         by_author = (membership(labels, known.authors, shares) @ rates).toarray()
         means = by_author.sum(axis=0, dtype=float) / shares.sum()
-        variances = shares @ rates.power(2) / shares.sum() - means**2 + means / float(500)
+        # A passage's own sampling noise is added, since a few works can agree on a word by chance.
+        variances = shares @ rates.power(2) / shares.sum() - means**2 + means / _PASSAGE_WORDS
         precisions = np.where(variances > 1e-14, np.maximum(variances, 1e-14) ** -0.5, 0)
         return cls(means, precisions, unit_rows((by_author - means) * precisions).T)
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from ..features.batch import Batch, Known
-from ..features.counts import Characters, Counts, Words
+from ..features.counts import Characters, Counts, Edges, Words
 from ..features.language_models import Trigrams, estimate_authors
 from ..numeric.kernel import Array
 from ..numeric.kneser_ney import FoldedModels
@@ -49,3 +49,14 @@ class LongNgrams(Signal):
 class WordPairs(LongNgrams):
     name = "word_pairs"
     counts = Words
+
+
+class Greetings(LongNgrams):
+    """How a message opens and closes."""
+
+    name = "edges"
+    counts = Edges
+
+    @classmethod
+    def applies(cls, known: Known) -> bool:
+        return known.messages

@@ -12,12 +12,8 @@ from ..numeric.kernel import Array
 from ..numeric.svm import Svm
 from .signal import Signal, Units
 
-import os
-
-_COST = float(os.environ.get("COST", 10))
-G = 0.6
-MG = float(os.environ.get("MG", 0))
-_MESSAGE_COST = float(os.environ.get("MCOST", 2))
+_COST, _MESSAGE_COST = 10, 3
+_MARGIN_POWER = 0.6
 
 
 @dataclass(eq=False)
@@ -31,7 +27,9 @@ class Linear(Signal):
         labels = known.labels[rows]
         shares = np.bincount(labels)[labels] * len(np.unique(labels)) / len(rows)
         costs = (_MESSAGE_COST if known.messages else _COST) / shares
-        margins = np.clip(shares, 0.1, None) ** -(MG if known.messages else G)
+        # With far more features than passages every margin is met, so costs alone leave the author with the most
+        # text ahead. Asking a wider margin of those with little text evens that out.
+        margins = np.maximum(shares, 0.1) ** (0 if known.messages else -_MARGIN_POWER)
         # Many rows converge in few sweeps, and few rows cost little.
         sweeps = int(np.clip(6000 // len(rows), 4 if known.messages else 3, 10))
         return cls(

@@ -22,7 +22,7 @@ _JOINERS = "\u200c\u200d"  # Part of the spelling in Persian and the Indic scrip
 _TYPOGRAPHY = {
     **dict.fromkeys("“”„‟«»″「」『』〝〞", '"'),
     **dict.fromkeys("‘’‚‛‹›′`´ʼ", "'"),
-    **dict.fromkeys("–—―‒⸺⸻", "—"),
+    **dict.fromkeys("–—―‒⸺⸻", "--"),
     **dict.fromkeys("‐‑−", "-"),
     "_": "",  # Plain-text editions mark italics with it.
     "ـ": "",  # Arabic tatweel, which justifies lines.

@@ -9,31 +9,31 @@ import regex
 from ..numeric.kernel import Array, bounds_of, kernel
 from .characters import BREAK, DIGIT, FOLD_SIZES, FOLDS, KINDS, SYLLABLE, code_points
 
-BLANK, NEWLINE, RETURN, HYPHEN, DASH, DOT, APOSTROPHE, QUOTE = (ord(mark) for mark in " \n\r-—.'\"")
+BLANK, NEWLINE, RETURN, HYPHEN, DOT, APOSTROPHE, QUOTE = (ord(mark) for mark in " \n\r-.'\"")
+DASH = ord("—")
 _SHORT_LINE = 35  # A break after fewer characters than this was typed; nobody wraps text so narrowly.
 
 
 class Typography(IntEnum):
-    """How much of it is kept."""
+    """How much of it is kept. Line ends and Unicode composition are nobody's habit, and never are."""
 
     NONE = 0
-    LAYOUT = 1
-    """Typed line breaks and double spaces, which in a short message are the writer's own."""
+    KEYSTROKES = 1
+    """For messages: what the writer typed, without what a program makes of it (curly quotes, hard wrapping)."""
     ALL = 2
 
 
 def fold(texts: list[str], typography: int) -> tuple[Array, Array, Array, Array]:
     """The folded characters end to end, their offsets in the composed texts, which open a line, and the texts' bounds.
 
-    Offsets and openings are not set for white space. Line ends and Unicode composition are nobody's habit, so they
-    are made uniform whatever is kept.
+    Offsets and openings are not set for white space.
     """
     composed = [unicodedata.normalize("NFC", text) for text in texts]
     points, bounds = code_points("".join(composed)), bounds_of([len(text) for text in composed])
     room = len(points) * FOLDS.shape[1]  # Pages that are never written cost no memory.
     folded, origins, opens_line = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.bool_)
     folded_bounds = np.zeros(len(bounds), np.int64)
-    kept = typography == Typography.ALL, typography == Typography.LAYOUT
+    kept = typography == Typography.ALL, typography == Typography.KEYSTROKES
     _fold(points, bounds, *kept, KINDS, FOLDS, FOLD_SIZES, folded, origins, opens_line, folded_bounds)
     size = folded_bounds[-1]
     return folded[:size], origins[:size], opens_line[:size], folded_bounds
@@ -52,8 +52,8 @@ def as_read(text: str, offsets: Array) -> Array:
 def _fold(
     points: Array,
     bounds: Array,
-    keep: bool,
-    layout: bool,
+    keep_all: bool,
+    keystrokes: bool,
     kinds: Array,
     folds: Array,
     fold_sizes: Array,
@@ -62,44 +62,42 @@ def _fold(
     opens_line: Array,
     folded_bounds: Array,
 ) -> None:
+    """White space is written ahead of `size` as a gap, which the next other character keeps, shortens or drops."""
     size = 0
     for text in range(len(bounds) - 1):
         first, start, end = size, bounds[text], bounds[text + 1]
-        gap, new_line = 0, True
-        breaks, line_start = 0, size
+        gap, breaks, line_start = 0, 0, size
         for i in range(start, end):
             if points[i] == RETURN and i + 1 < end and points[i + 1] == NEWLINE:
                 continue
-            for part in range(1 if keep else fold_sizes[points[i]]):
-                point = points[i] if keep else folds[points[i], part]
+            for part in range(1 if keep_all else fold_sizes[points[i]]):
+                point = points[i] if keep_all else folds[points[i], part]
                 if kinds[point] <= BREAK:
-                    new_line |= kinds[point] == BREAK
+                    folded[size + gap] = NEWLINE if kinds[point] == BREAK else point
                     breaks += kinds[point] == BREAK
-                    if keep and size > first:
-                        folded[size + gap] = NEWLINE if kinds[point] == BREAK else point
                     gap += size > first
                     continue
-                if keep:
-                    size += gap
-                else:
-                    before = folded[size - 1] if size > first else BLANK
+                before = folded[size - 1] if size > first else BLANK
+                if not (keep_all or keystrokes):
                     after = folds[points[i + 1], 0] if i + 1 < end else BLANK
+                    if part + 1 < fold_sizes[points[i]]:
+                        after = folds[points[i], part + 1]
                     if point == APOSTROPHE and (gap or kinds[before] < DIGIT or kinds[after] < DIGIT):
                         point = QUOTE
                     elif point == HYPHEN and (after == HYPHEN or before == DASH or (gap and kinds[after] <= BREAK)):
                         point = DASH
-                    if point == DASH and before == DASH:
+                    if point == DASH or before == DASH or point == before == DOT:
                         gap = 0
+                    if point == before == DASH:
                         continue
-                    wrapped = new_line and (before == HYPHEN or (kinds[before] == SYLLABLE or kinds[point] == SYLLABLE))
-                    if gap and not (point == DASH or before == DASH or point == before == DOT or wrapped):
-                        typed_break = layout and (breaks > 1 or (breaks == 1 and size - line_start < _SHORT_LINE))
-                        for _ in range(2 if layout and gap > 1 and not breaks else 1):
-                            folded[size] = NEWLINE if typed_break else BLANK
-                            size += 1
-                if new_line:
-                    line_start = size
-                folded[size], origins[size], opens_line[size] = point, i - start, new_line
+                if gap and not keep_all and (not keystrokes or (breaks == 1 and size - line_start >= _SHORT_LINE)):
+                    # Wrapping also breaks lines where there was no space: after a hyphen, and anywhere in Chinese.
+                    hyphenated = before == HYPHEN and size > first + 1 and kinds[folded[size - 2]] >= DIGIT
+                    unspaced = hyphenated or kinds[before] == SYLLABLE or kinds[point] == SYLLABLE
+                    folded[size], gap = BLANK, 0 if breaks and unspaced else 1
+                size += gap
+                line_start = size if breaks else line_start
+                folded[size], origins[size], opens_line[size] = point, i - start, breaks > 0 or size == first
                 size += 1
-                gap, new_line, breaks = 0, False, 0
+                gap = breaks = 0
         folded_bounds[text + 1] = size
