@@ -4,7 +4,7 @@ import json
 import uuid
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, insert, select
@@ -137,12 +137,12 @@ def result_row(answer: Answer) -> dict[str, Any]:
 def read_answers(connection: Connection, job: Found, positions: Sequence[int]) -> dict[int, Answer]:
     """Those that there are, in the order asked."""
     query = select(*results.c["position", "answer", "evidence"]).filter_by(job_number=job.number)
-    rows: Iterable[Found] = connection.execute(query.where(results.c.position.in_(list(positions))))
+    rows = connection.execute(query.where(results.c.position.in_(list(positions))))
     answer_type = ANSWER_TYPES[job.kind]
     found = {}
-    for position, answer, evidence in rows:
-        whole = f'{answer.removesuffix("}")},"evidence":{evidence}}}' if evidence else answer
-        found[position] = from_json(answer_type, whole)
+    for row in rows:
+        whole = f'{row.answer.removesuffix("}")},"evidence":{row.evidence}}}' if row.evidence else row.answer
+        found[row.position] = from_json(answer_type, whole)
     return {position: found[position] for position in positions if position in found}
 
 
