@@ -11,16 +11,15 @@ from pathlib import Path
 
 import numpy as np
 from corpora import Row, as_known, as_questioned, grouped, parser, print_table, read
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
-
 from quillprint.models import engine
 from quillprint.models.attribution import Scored
 from quillprint.models.evaluation.claims import verification_scores
 from quillprint.models.options import Options
 from quillprint.models.questioned import Questioned
 from quillprint.models.verification.calibration import TELLING, calibration_of
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 
 Problem = tuple[list[Row], list[Row]]
 ITERATIONS = 100
@@ -109,7 +108,11 @@ def hard_cases(corpora: Path) -> Iterator[list[object]]:
     rows = [row for author in known if author not in thin for row in known[author][::2]]
     rows += [{**known[author][0], "text": " ".join(known[author][0]["text"].split()[:300])} for author in thin]
     problem = rows, [row for row in questioned if row["author"] in thin]
-    cases = {"True claims for German authors with 300 known words": Claims.of([problem], [ratios(trained(rows), problem[1])]).true}
+    cases = {
+        "True claims for German authors with 300 known words": Claims.of(
+            [problem], [ratios(trained(rows), problem[1])]
+        ).true
+    }
     news = read(corpora, "c50", "questioned")[:200]
     mail = [row for row in read(corpora, "pan11-large", "questioned") if len(row["text"]) > 500]
     cases["News against the Federalist's authors"] = ratios(trained(read(corpora, "federalist")), news)

@@ -32,7 +32,7 @@ def summarise(
     design: Design,
     texts: Outcomes,
     *,
-    outsiders: Outcomes,
+    outsiders: Outcomes | None,
     signals: list[str],
     notes: list[str],
     closed_set: bool,
@@ -50,16 +50,22 @@ def summarise(
     by_length, from_excerpts = _by_length(own, excerpts)
     if from_excerpts:
         notes = [*notes, "Accuracy at lengths that few of the texts have was measured on stretches cut from the works."]
-    named = texts[texts.named]
+    accuracy, named, chance = share(own.right, own.works), texts[texts.named], 1 / len(model.corpus.authors)
+    if accuracy.low <= chance:
+        guessing = f"guessing, which is right {chance:.0%} of the time"
+        notes = [
+            f"These trials do not show that the engine is better than {guessing}. Check the labels, or add texts.",
+            *notes,
+        ]
     return Evaluation(
         design=design,
-        accuracy=share(own.right, own.works),
+        accuracy=accuracy,
         micro=micro,
         macro=Scores(**{name: np.mean([getattr(one, name) for one in authors]) for name in Scores.model_fields}),
         named=share(own.named, own.works),
         right_when_named=share(named.right, named.works) if len(named) else None,
         outsiders_named=share(outsiders.named, outsiders.works)
-        if len(outsiders) and (design == "test_set" or not closed_set)
+        if outsiders and (design == "test_set" or not closed_set)
         else None,
         authors=authors,
         confusions=[
@@ -127,9 +133,9 @@ def _by_length(texts: Outcomes, excerpts: Outcomes | None) -> tuple[list[LengthB
     return bands, from_excerpts
 
 
-def _verification(own: Outcomes, outsiders: Outcomes) -> VerificationScores | None:
+def _verification(own: Outcomes, outsiders: Outcomes | None) -> VerificationScores | None:
     is_true, made = own.authors[:, None] == np.arange(own.ratios.shape[1]), np.isfinite(own.ratios)
     if not made.any():
         return None
-    by_outsiders = outsiders.ratios[np.isfinite(outsiders.ratios)]
+    by_outsiders = outsiders.ratios[np.isfinite(outsiders.ratios)] if outsiders else np.zeros(0)
     return verification_scores(own.ratios[is_true & made], own.ratios[~is_true & made], by_outsiders)

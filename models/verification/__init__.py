@@ -14,13 +14,14 @@ from ..options import Options
 from ..questioned import Questioned
 from ..results import Evidence, Verification
 from ..texts import QuestionedText
-from .anonymity import against_a_reference_writer, anonymous
+from .anonymity import anonymous
 from .calibration import ENOUGH_KNOWN_WORDS, FEWEST_REFERENCE_WRITERS, TELLING, Calibration, calibration_of
 from .leads import fused
+from .strangeness import NOTICEABLE
 from .strength import strength
 
 _FEW_REFERENCE_WRITERS = 5
-_NOTICEABLY_STRANGE = 0.8
+_AT_THE_CAP = 0.02
 
 
 def verify(model: Model, texts: Sequence[QuestionedText], options: Options) -> list[Verification]:
@@ -91,27 +92,32 @@ class _Weighed:
         return self.calibration.of_texts(self.scored)
 
     @cached_property
-    def trust(self) -> Array:
-        return self.calibration.strangeness.trust(self.scored.scores, self.words, np.ones(self.ratios.shape, bool))
+    def strange(self) -> Array:
+        everyone = np.ones(self.ratios.shape, bool)
+        return self.calibration.strangeness.deviations(self.scored.scores, self.words, everyone) > NOTICEABLE
+
+    @cached_property
+    def false_alarms(self) -> Array:
+        return self.calibration.false_alarms(self.words) * self.scored.judgement.enough
 
     def result(self, row: int, author: int) -> Verification:
         questioned, calibration = self.scored.questioned, self.calibration
         text, judged = questioned.usable[row], self.scored.judgement.enough[row]
         ratio = round(self.ratios[row, author], 3) + 0.0
-        can_be_doubtful = judged and calibration.limits[0] * calibration.author_trust[author] <= -TELLING
+        can_be_doubtful = calibration.limits[0] * calibration.author_trust[author] <= -TELLING
         return Verification(
             id=questioned.texts[text].id,
             author=questioned.model.corpus.authors[author],
             verdict="supported" if ratio >= TELLING else "doubtful" if ratio <= -TELLING else "inconclusive",
             log10_lr=ratio,
             strength=strength(ratio),
-            false_alarm_rate=round(calibration.false_alarms(self.words)[row], 4) if can_be_doubtful else 0,
+            false_alarm_rate=round(self.false_alarms[row], 4) if can_be_doubtful else 0,
             reference_authors=calibration.reference_writers,
             trials=calibration.texts,
             words_used=self.words[row],
             words_left_out=questioned.words_left_out[text],
             left_out=questioned.left_out(text),
-            notes=questioned.notes(text) + (self._notes(row, author) if judged else []),
+            notes=questioned.notes(text) + (self._notes(row, author) if judged else []) + questioned.model.reader.notes,
         )
 
     def evidence(self, row: int, author: int, rival: int | None) -> Evidence:
@@ -123,15 +129,23 @@ class _Weighed:
             others = self.calibration.population & (np.arange(len(closeness)) != author)
             rival = int(np.where(others, closeness, -np.inf).argmax())
         evidence = explain(self.scored, row, author, rival)
-        is_named = rival < self.scored.questioned.model.corpus.candidates
-        return evidence if is_named else against_a_reference_writer(evidence)
+        # Neither who writes most nor how often attribution errs has any part in a ratio.
+        prior = sum(each.lean for each in evidence.signals if each.signal == "prior")
+        return evidence.model_copy(
+            update={
+                "signals": [each for each in evidence.signals if each.signal != "prior"],
+                "lead": evidence.lead - prior,
+                "unplaced": evidence.unplaced - prior,
+                "reliability": None,
+            }
+        )
 
     def _notes(self, row: int, author: int) -> list[str]:
         model, calibration, notes = self.scored.questioned.model, self.calibration, []
-        if self.trust[row] < _NOTICEABLY_STRANGE:
+        if self.strange[row] and self.ratios[row, author] < TELLING:
             notes.append(
-                "The text is unlike the claimed author's and the reference writers' alike, as another genre would be, "
-                "so the ratio was drawn towards 1. Add known texts of its kind."
+                "The text is unlike the claimed author's and the reference writers' alike, as one of another genre "
+                "would be, so the ratio was drawn towards 1. Add known texts of its kind."
             )
         if (words := model.reader.words[author]) < ENOUGH_KNOWN_WORDS:
             notes.append(
@@ -144,7 +158,7 @@ class _Weighed:
                 f"Only {calibration.texts} known texts could be held out, which is too few to call any text doubtful. "
                 "Add more works, by these writers or others."
             )
-        elif not lowest < self.ratios[row, author] < highest:
+        elif not lowest + _AT_THE_CAP < self.ratios[row, author] < highest - _AT_THE_CAP:
             notes.append("The ratio is capped at what the held-out texts and the number of writers can support.")
         if calibration.reference_writers < _FEW_REFERENCE_WRITERS:
             notes.append(

@@ -125,8 +125,9 @@ class Calibration:
     def _limited(self, clues: Array, scores: Array, words: Array, present: Array) -> Array:
         # The trials say nothing of texts that are much shorter than the shortest of them.
         length_trust = np.minimum(words / np.exp(self.usual.own.log_lengths[0]), 1) * (words >= self.fewest_words)
-        trust = (length_trust * self.strangeness.trust(scores, words, present))[:, None] * self.author_trust
-        return trust * np.clip(clues @ self.coefficients / np.log(10), *self.limits)
+        capped = np.clip(clues @ self.coefficients / np.log(10), *self.limits)
+        tempered = self.strangeness.tempered(capped, self.strangeness.deviations(scores, words, present))
+        return tempered * length_trust[:, None] * self.author_trust
 
 
 _fitted: WeakKeyDictionary[Model, Calibration | None] = WeakKeyDictionary()

@@ -13,7 +13,7 @@ _SCATTER = 0.4
 """How much a true author's lead varies from work to work, as a share of its mean."""
 _CAUTION = 1.1
 """False claimants' leads spread this much more on other writers' works than in the trials."""
-_UNCHARACTERISTIC = 0.01
+_UNCHARACTERISTIC = 0.005
 """The share of an author's texts that are no more like them than a stranger's."""
 _BEND = 2.0
 """Past this log ratio, the normal curves' tails are not to be believed."""

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from ..numeric.kernel import Array
+from ..numeric.logit import logistic
 from ..trials import Trials
 from .leads import Curve
 
@@ -13,6 +14,10 @@ _FADE = 1.5
 """In standard deviations: the least at which a ratio starts to fade, and how many more take it to 1."""
 _ORDINARY = 0.985
 """At least this share of a corpus's own texts keep their whole ratio."""
+_EVEN_CHANCE, _SLOPE = 1.3, 5.0
+"""Where a text is as likely as not of another genre, and the log odds of that for each standard deviation."""
+NOTICEABLE = _EVEN_CHANCE - np.log(9) / _SLOPE
+"""From here on no ratio is as low as 1/10."""
 _LEAST_DEVIATION = 0.05
 
 
@@ -30,14 +35,20 @@ class Strangeness:
         usual = Curve.fit(trials.words, closest, weights)
         # The mean absolute deviation heeds a few odd texts less, and is 0.8 of a normal curve's standard deviation.
         fitted = cls(signal, usual, Curve.fit(trials.words, np.abs(closest - usual(trials.words)) / 0.8, weights))
-        own = fitted._deviations(trials.scores, trials.words, trials.present)[~trials.outsider]
+        own = fitted.deviations(trials.scores, trials.words, trials.present)[~trials.outsider]
         return replace(fitted, ordinary=max(_FADE, np.quantile(own, _ORDINARY, method="lower")))
 
-    def trust(self, scores: Array, words: Array, present: Array) -> Array:
-        """For each text, the share of its log ratio that stands."""
-        return np.interp(self._deviations(scores, words, present) - self.ordinary, [0, _FADE], [1, 0])
+    def tempered(self, log_ratios: Array, deviations: Array) -> Array:
+        """Log10 ratios by text and author, drawn towards 0 as far as each text may be of another genre.
 
-    def _deviations(self, scores: Array, words: Array, present: Array) -> Array:
+        A change of genre makes the true author look like a stranger, so a ratio against them gives way first: it is
+        averaged with 1, which is what a text of another genre is worth.
+        """
+        other_genre = logistic(_SLOPE * (deviations[:, None] - _EVEN_CHANCE))
+        cautious = np.maximum(log_ratios, np.log10(other_genre + (1 - other_genre) * 10**log_ratios))
+        return cautious * np.interp(deviations - self.ordinary, [0, _FADE], [1, 0])[:, None]
+
+    def deviations(self, scores: Array, words: Array, present: Array) -> Array:
         shortfall = self.usual(words) - _closest(scores[:, :, self.signal], present)
         return shortfall / np.maximum(self.deviation(words), _LEAST_DEVIATION)
 

@@ -1,0 +1,78 @@
+import pytest
+from quillprint.models import engine
+from quillprint.models.errors import InputError
+from quillprint.models.options import Options
+from quillprint.models.texts import QuestionedText
+from sklearn.metrics import precision_recall_fscore_support
+from writers import Writer, corpus
+
+TESTED = ["Ames", "Boyd", "Cole"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return engine.train(corpus(), Options())
+
+
+def written(name, label, lengths=(8, 12, 20, 30, 50, 80, 300, 400)):
+    return [QuestionedText(f"{name}-{words}", Writer(name).write(words, words), label) for words in lengths]
+
+
+def evaluated(model, texts, **options):
+    return engine.answer("evaluate", model, texts, Options(**options))[0]
+
+
+@pytest.fixture(scope="module")
+def texts():
+    return [text for name in TESTED for text in written(name, name)] + written("Eyre", "Eyre") + written("Fry", None)
+
+
+def test_the_figures_are_those_of_attributes_own_answers(model, texts):
+    evaluation, results = evaluated(model, texts), engine.answer("attribute", model, texts, Options())
+    truths, answers = [text.author or "" for text in texts], [result.author or "" for result in results]
+    for found, labels, average in [(evaluation.macro, TESTED, "macro"), (evaluation.micro, [*TESTED, "Dunn"], "micro")]:
+        expected = precision_recall_fscore_support(truths, answers, labels=labels, average=average, zero_division=0)
+        assert (found.precision, found.recall, found.f1) == pytest.approx(expected[:3])
+    leaders = [result.candidates[0].author for result in results]
+    assert evaluation.accuracy.value == sum(map(str.__eq__, leaders, truths)) / 24
+    assert evaluation.outsiders_named.value == sum(map(bool, answers[24:])) / 16
+    stated = sum(each.probability * each.trials for each in evaluation.calibration)
+    assert stated == pytest.approx(sum(result.candidates[0].probability for result in results))
+
+
+def test_an_author_without_known_texts_is_an_outsider_and_one_without_test_texts_is_not_averaged(model, texts):
+    evaluation = evaluated(model, texts)
+    assert evaluation.design == "test_set"
+    assert (evaluation.accuracy.trials, evaluation.outsiders_named.trials) == (24, 16)
+    assert sum(cell.count for cell in evaluation.confusions if cell.author is None) == 16
+    assert [each.author for each in evaluation.authors] == TESTED
+    assert "The texts of Eyre count as outsiders', as the corpus has no such author." in evaluation.notes
+    assert "The macro averages leave out Dunn, who had no test texts." in evaluation.notes
+    assert sum(band.accuracy.trials for band in evaluation.by_length) == 24
+    assert (evaluation.verification.true_trials, evaluation.verification.false_trials) == (24, 24 * 3 + 16 * 4)
+
+
+def test_empty_texts_and_copies_of_known_texts_count_for_nothing(model, texts):
+    useless = [QuestionedText("empty", " ", "Ames"), QuestionedText("copy", corpus()[0].text, "Ames")]
+    evaluation = evaluated(model, useless + texts)
+    assert evaluation.confusions == evaluated(model, texts).confusions
+    assert "leave out 2 of the 42 test texts" in evaluation.notes[0]
+    with pytest.raises(InputError, match="empty, unreadable or a copy"):
+        evaluated(model, useless)
+
+
+def test_a_test_set_without_the_corpuss_labels_is_refused(model):
+    with pytest.raises(InputError, match=r"None of the test texts is labelled.*Ames"):
+        evaluated(model, written("Ames", None))
+
+
+def test_a_closed_set_gives_outsiders_to_their_leaders(model, texts):
+    evaluation = evaluated(model, texts, closed_set=True)
+    assert all(cell.taken_for for cell in evaluation.confusions)
+    assert evaluation.micro.precision == pytest.approx(evaluation.accuracy.value * 24 / 40)
+
+
+def test_a_test_set_measures_a_corpus_that_cannot_be_cross_validated():
+    evaluation = evaluated(engine.train(corpus(texts=1, words=30), Options()), written("Ames", "Ames"))
+    assert evaluation.accuracy.trials == 8
+    assert evaluation.verification is None
