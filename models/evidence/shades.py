@@ -6,14 +6,13 @@ from ..numeric.kernel import Array
 from ..questioned import Questioned
 from ..results.evidence import Shade
 from ..text.screening import KEPT
+from ..text.sentences import CLAUSE_ENDS, openings
 from ..text.tokens import Tokens
 
 MOST_SHADES = 5000
 _WORD_BY_WORD = 80
-_LONGEST_CLAUSE = 24
+_LONGEST_CLAUSE, _LONGEST_SENTENCE = 24, 80
 """In tokens."""
-_SENTENCE_ENDS = frozenset(".!?。！？।؟…")
-_CLAUSE_ENDS = _SENTENCE_ENDS | frozenset(",;:—)、，；：،؛")
 
 
 def shades(questioned: Questioned, text: int, leans: Array) -> list[Shade]:
@@ -37,19 +36,12 @@ def _firsts(tokens: Tokens, after_gap: Array) -> Array:
     possible = np.diff(tokens.origins, prepend=-1) > 0
     if tokens.word_counts[0] <= _WORD_BY_WORD:
         return np.flatnonzero(possible)
-    clauses = openings(tokens, _CLAUSE_ENDS) | after_gap
-    places = np.arange(len(clauses))
-    clauses |= ((places - np.maximum.accumulate(places * clauses)) % _LONGEST_CLAUSE == 0) & tokens.is_word
-    sentences = openings(tokens, _SENTENCE_ENDS) | after_gap
-    firsts = np.flatnonzero(possible & (clauses if clauses.sum() <= MOST_SHADES else sentences))
+    firsts = np.flatnonzero(possible & _capped(tokens, openings(tokens, CLAUSE_ENDS) | after_gap, _LONGEST_CLAUSE))
+    if len(firsts) > MOST_SHADES:
+        firsts = np.flatnonzero(possible & _capped(tokens, openings(tokens) | after_gap, _LONGEST_SENTENCE))
     return firsts[:: -(-len(firsts) // MOST_SHADES)]
 
 
-def openings(tokens: Tokens, endings: frozenset[str] = _SENTENCE_ENDS) -> Array:
-    """Which tokens open a stretch: the first after one of the `endings` and any marks that cling to it."""
-    ending = np.array([spelling in endings for spelling in tokens.spellings.cased], bool)[tokens.ids]
-    spaced = np.diff(tokens.starts) > tokens.spellings.sizes[tokens.ids]
-    loose = np.flatnonzero((tokens.is_word | np.roll(spaced, 1)) & ~ending)
-    opens = np.zeros(len(ending), bool)
-    opens[loose] = np.diff(np.cumsum(ending)[loose], prepend=0) > 0
-    return opens
+def _capped(tokens: Tokens, opens: Array, longest: int) -> Array:
+    places = np.arange(len(opens))
+    return opens | ((places - np.maximum.accumulate(places * opens)) % longest == 0) & tokens.is_word

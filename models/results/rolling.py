@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from .record import Record, Span
+from .record import LeftOut, Record, Span
 
 
 class Segment(Span):
@@ -25,5 +25,8 @@ class Rolling(Record):
     id: str
     verdict: Literal["one_hand", "several_hands", "unusable"]
     segments: list[Segment] = Field(default_factory=list)
+    """In order, and covering the whole text."""
     windows: list[Window] = Field(default_factory=list)
+    """Stretches of about 125 words, which cover it too."""
+    left_out: list[LeftOut] = Field(default_factory=list)
     notes: list[str] = Field(default_factory=list)
