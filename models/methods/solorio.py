@@ -4,9 +4,9 @@ FLF is a linear SVM over four modalities of first-level features, read from the 
 modality without labels, 15 clusters for each author, and adds a text's cosines to the centroids.
 
 Departures: the SVM and the k-means are ours, not WEKA's and CLUTO's. Perplexities are taken as logarithms, less the
-text's mean. Syntax is left out in other languages than English. The slides do not say how features are scaled or
-selected: here counts and rates are taken as square roots, the modalities weigh alike, and the SVM gets the words with
-the most information gain.
+text's mean. Only the commonest words are clustered. Syntax is left out of languages other than English. The slides do
+not say how features are scaled or selected: here counts and rates are taken as square roots, each modality is a unit
+vector, and the SVM gets the words with the most information gain.
 """
 
 from dataclasses import dataclass
@@ -27,22 +27,23 @@ from .syntax import Syntax
 
 SELECTED_WORDS = 5000
 _CLUSTERED_WORDS = 1000
+_MOST_Z = 2
 _COST, _SWEEPS = 1.0, 10
 
 
 @dataclass(eq=False)
 class FirstLevel(Feature[csr_array]):
-    """The vocabulary's columns come first, then those of each other modality, standardised."""
+    """The vocabulary's columns come first, then those of the other modalities. Each modality is a unit vector."""
 
     means: dict[str, Array]
-    scales: dict[str, Array]
+    deviations: dict[str, Array]
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
         modalities = {name: values[: known.size] for name, values in _dense_modalities(known).items()}
         first_level = cls(
             {name: values.mean(axis=0) for name, values in modalities.items()},
-            {name: _scales(values) for name, values in modalities.items()},
+            {name: values.std(axis=0) + 1e-6 for name, values in modalities.items()},
         )
         return first_level, first_level.describe(known)
 
@@ -50,8 +51,11 @@ class FirstLevel(Feature[csr_array]):
         return _beside(_lexical(batch), np.hstack(list(self.standardised(batch).values())))
 
     def standardised(self, batch: Batch) -> dict[str, Array]:
-        modalities = _dense_modalities(batch)
-        return {name: (values - self.means[name]) * self.scales[name] for name, values in modalities.items()}
+        """Clipped, or the number of words would be all that counts in a text shorter than the known ones."""
+        return {
+            name: unit_rows(np.clip((values - self.means[name]) / self.deviations[name], -_MOST_Z, _MOST_Z))
+            for name, values in _dense_modalities(batch).items()
+        }
 
 
 @dataclass(eq=False)
@@ -62,21 +66,26 @@ class WithMetaFeatures(Feature[csr_array]):
     SVM's scores do not change when its features are turned, so it is given the fewer xRᵀ.
     """
 
+    mean_words: Array
+    """Taken from the lexical modality, whose cosines would otherwise mostly measure a text's length."""
     bases: dict[str, Array]
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
-        bases = {}
-        for name, vectors in _unit_vectors(known).items():
+        meta = cls(_lexical(known)[: known.size, :_CLUSTERED_WORDS].mean(axis=0), {})
+        for name, vectors in meta.unit_vectors(known).items():
             passages = vectors[: known.size]
-            basis = np.linalg.qr(centroids(passages, CLUSTERS_PER_AUTHOR * known.authors), mode="r").T
-            bases[name] = basis / max(np.sqrt((passages @ basis).var(axis=0).sum()), 0.01)
-        meta = cls(bases)
+            basis = np.linalg.qr(centroids(passages, CLUSTERS_PER_AUTHOR * known.authors)).R.T
+            meta.bases[name] = basis / max(np.sqrt((passages @ basis).var(axis=0).sum()), 0.01)
         return meta, meta.describe(known)
 
     def describe(self, batch: Batch) -> csr_array:
-        cosines = [vectors @ self.bases[name] for name, vectors in _unit_vectors(batch).items()]
+        cosines = [vectors @ self.bases[name] for name, vectors in self.unit_vectors(batch).items()]
         return _beside(batch.of(FirstLevel), np.hstack(cosines))
+
+    def unit_vectors(self, batch: Batch) -> dict[str, Array]:
+        lexical = unit_rows(_lexical(batch)[:, :_CLUSTERED_WORDS].toarray() - self.mean_words)
+        return {"lexical": lexical, **batch.learned(FirstLevel).standardised(batch)}
 
 
 @dataclass(eq=False)
@@ -136,19 +145,6 @@ def _lexical(batch: Batch) -> csr_array:
 def _dense_modalities(batch: Batch) -> dict[str, Array]:
     modalities = {"stylistic": stylistic(batch), "perplexity": perplexity(batch)}
     return modalities | ({"syntactic": np.sqrt(batch.of(Syntax))} if batch.language.english else {})
-
-
-def _unit_vectors(batch: Batch) -> dict[str, Array]:
-    modalities = batch.learned(FirstLevel).standardised(batch)
-    modalities["lexical"] = _lexical(batch)[:, :_CLUSTERED_WORDS].toarray()
-    return {name: unit_rows(values.astype(np.float32)) for name, values in modalities.items()}
-
-
-def _scales(values: Array) -> Array:
-    """These give the features that vary equal shares of a total variance of 1."""
-    deviations = values.std(axis=0)
-    varies = deviations > 1e-6
-    return np.divide(1, deviations * np.sqrt(varies.sum()), out=np.zeros(len(varies)), where=varies)
 
 
 def _beside(sparse: csr_array, dense: Array) -> csr_array:

@@ -28,7 +28,7 @@ class Syntax(Feature[Array]):
     """Rates for each token: of TAGS, then of CHUNKS, then of the `relations`."""
 
     relations: list[str]
-    """None unless spaCy and its English model were installed at training."""
+    """Empty unless spaCy and its English model were installed at training."""
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, Array]:

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
-from sklearn.metrics import mutual_info_score
-from writers import corpus
-
 from quillprint.models.corpus import Corpus
 from quillprint.models.features.modalities import CLUSTERS_PER_AUTHOR
 from quillprint.models.features.vocabulary import Vocabulary
 from quillprint.models.methods import solorio
-from quillprint.models.methods.solorio import FirstLevel, Flf, WithMetaFeatures, information_gains
+from quillprint.models.methods.solorio import FirstLevel, Flf, Msmf, WithMetaFeatures, information_gains
 from quillprint.models.model import study
 from quillprint.models.numeric.clusters import centroids
 from quillprint.models.options import Options
+from quillprint.models.signals.signal import Units
 from quillprint.models.texts import KnownText
+from scipy.sparse import csr_array
+from sklearn.metrics import mutual_info_score
+from writers import corpus
 
 
 def studied(texts):
@@ -42,7 +42,7 @@ def test_an_svm_sees_the_meta_features_as_it_would_the_cosines_themselves():
     known = studied(corpus(texts=10, words=200))
     meta, first = known.of(WithMetaFeatures).toarray(), known.of(FirstLevel).shape[1]
     np.testing.assert_array_equal(meta[:, :first], known.of(FirstLevel).toarray())
-    modalities = solorio._unit_vectors(known)
+    modalities = known.learned(WithMetaFeatures).unit_vectors(known)
     assert modalities.keys() == {"stylistic", "lexical", "perplexity", "syntactic"}
     for name, vectors in modalities.items():
         cosines = vectors @ centroids(vectors[: known.size], CLUSTERS_PER_AUTHOR * known.authors).T
@@ -50,3 +50,10 @@ def test_an_svm_sees_the_meta_features_as_it_would_the_cosines_themselves():
         turned = meta[:, first : (first := first + known.learned(WithMetaFeatures).bases[name].shape[1])]
         np.testing.assert_allclose(turned @ turned.T, cosines @ cosines.T, atol=1e-4, rtol=1e-4)
     assert first == meta.shape[1]
+
+
+@pytest.mark.parametrize("method", [Flf, Msmf])
+def test_a_snippet_does_not_get_larger_scores_for_being_unlike_the_passages_in_length(method):
+    known = studied(corpus(texts=10))
+    scores = method.fit(known, np.arange(known.size)).score(known, Units.each(np.arange(len(known.tokens))))
+    assert scores[known.size :].std() < 1.5 * scores[: known.size].std()

@@ -1,5 +1,4 @@
 import pytest
-
 from quillprint.models import engine
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText

@@ -1,5 +1,4 @@
 import pytest
-
 from quillprint.models.english.tags import TAGS
 from quillprint.models.errors import InputError
 from quillprint.models.features.batch import Batch

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from quillprint.models.numeric.keys import MISSING, KeyTable
 
 

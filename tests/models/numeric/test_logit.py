@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy import optimize, special
-
 from quillprint.models.numeric.logit import fit_logistic, fit_newton, log_softmax, logistic
+from scipy import optimize, special
 
 CLOSE_ENOUGH = 0.05
 """In log likelihood: the fit stops once a further step would gain less than the data can tell apart."""

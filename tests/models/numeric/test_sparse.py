@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
-
 from quillprint.models.numeric.sparse import keep_columns, membership, product, tally
+from scipy.sparse import csr_array
 
 
 @pytest.fixture(params=range(8))

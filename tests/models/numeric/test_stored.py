@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
-
 from quillprint.models.numeric.stored import Stored
+from scipy.sparse import csr_array
 
 
 @dataclass(eq=False)
