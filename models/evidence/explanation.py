@@ -37,7 +37,7 @@ def explain(scored: Scored, row: int, author: int, rival: int) -> Evidence:
         author=samples[0].name,
         rival=samples[1].name,
         lead=lead,
-        signals=[SignalLean(signal=name, lean=lean) for name, lean in leans.items()],
+        signals=[SignalLean(signal=name, lean=lean) for name, lean in sorted(leans.items(), key=_heaviest)],
         shades=shades(questioned, text, token_leans + expected) if contest.placeable.any() else [],
         unplaced=lead - placed,
         function_habits=function_habits,
@@ -46,3 +46,7 @@ def explain(scored: Scored, row: int, author: int, rival: int) -> Evidence:
         measures=style_measures(model.reader, tokens, samples),
         reliability=reliability(model, tokens.word_counts[0], closed_set=not scored.judgement.unknown[row]),
     )
+
+
+def _heaviest(signal: tuple[str, float]) -> float:
+    return -abs(signal[1])

@@ -1,7 +1,8 @@
 """The words and marks that weigh most.
 
 A habit's lean is what one use adds to the lead, times how many more uses the text has than a writer midway between
-the two authors would give it. So a word can weigh by its absence.
+the two authors would give it. So a word can weigh by its absence. Those listed are the ones on which that lean and
+the plain rates agree most strongly.
 """
 
 from collections import Counter
@@ -23,8 +24,7 @@ _LISTED = 15
 _CANDIDATES = 400
 _TRIED_TOKENS = 12 * PASSAGE_TOKENS
 """How much of each author's text is scored, to learn what the words that the text lacks would have added."""
-_CLEAR = 3.0
-"""Standard errors between two rates, from which they count as surely different."""
+_PRIOR_USES = 1
 
 _GRAMMATICAL_TAGS = [
     number
@@ -47,13 +47,11 @@ def habits(
     each_use = _tried(contest, samples, text) | _each_use(text, token_leans)
     wordings = list(each_use)
     counts = np.array([[counted[wording] for wording in wordings] for counted in (uses, author.uses, rival.uses)])
-    rates = counts[1:] / [[author.words], [rival.words]]
-    weights = np.array(list(each_use.values()))
-    leans = weights * (counts[0] - words * rates.mean(axis=0))
+    sizes, weights = np.array([[author.words], [rival.words]]), np.array(list(each_use.values()))
+    leans = weights * (counts[0] - words * (counts[1:] / sizes).mean(axis=0))
     # Letters and neighbours can pull a word against its own rates. Then it is no habit that a reader could check.
-    pooled = np.maximum(counts[1:].sum(axis=0), 1) / (author.words * rival.words)
-    contrasts = np.sign(weights) * (rates[0] - rates[1]) / np.sqrt(pooled)
-    ranks = np.abs(leans) * np.clip(contrasts / _CLEAR, 0, 1) ** 2
+    checkable = weights * (counts[1] / author.words - counts[2] / rival.words) > 0
+    ranks = checkable * leans * _telling(counts, words, sizes)
     ranked = [place for place in np.argsort(-ranks, kind="stable")[:_CANDIDATES] if ranks[place] > 0]
 
     def habit(place: int) -> Habit:
@@ -79,6 +77,17 @@ def habits(
         sorted(places[kind][:_LISTED], key=lambda p: -abs(leans[p])) for kind in (grammatical, ~grammatical)
     )
     return list(map(habit, function)), list(map(habit, subject))
+
+
+def _telling(counts: Array, words: int, sizes: Array) -> Array:
+    """What the rates alone say: a Poisson log likelihood ratio, scaled up for a marker that one author seldom uses.
+
+    The two rates of a rare word are first drawn together.
+    """
+    prior_words = _PRIOR_USES * sizes.sum() / np.maximum(counts[1:].sum(axis=0), 1)
+    author, rival = (counts[1:] + _PRIOR_USES) / (sizes + prior_words)
+    contrasts = np.log(author / rival)
+    return (counts[0] * contrasts - words * (author - rival)) * np.sqrt(np.abs(contrasts))
 
 
 def _each_use(tokens: Tokens, leans: Array) -> dict[str, float]:

@@ -21,7 +21,6 @@ def shades(questioned: Questioned, text: int, leans: Array) -> list[Shade]:
     kept = first + np.flatnonzero((questioned.screened.reasons[first:last] == KEPT) | questioned.spared[text])
     firsts = _firsts(whole.select(kept, np.array([0, len(kept)])), np.diff(kept, prepend=-2) > 1)
     starts, ends = questioned.offsets(text, whole, kept[firsts], kept[np.append(firsts[1:], len(kept)) - 1])
-    ends[:-1] = np.minimum(ends[:-1], starts[1:])
     return [
         Shade(start=start, end=end, lean=lean)
         for start, end, lean in zip(

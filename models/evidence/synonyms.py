@@ -1,6 +1,7 @@
 """Where the text chose one word over its synonyms, and which author makes that choice more often."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,28 +16,19 @@ from .samples import Sample, totals
 _LISTED = 12
 _ALTERNATIVES = 4
 _FEWEST_USES = 2
+_OVERLAP = 0.15
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 
 
 def synonym_choices(text: Tokens, samples: tuple[Sample, Sample]) -> list[SynonymChoice]:
     """An alternative has the chosen word's part of speech and inflection, and one of the two authors uses it."""
-    (author, rival), table = samples, wordnet()
+    author, rival = samples
     forms = _forms([word for word, count in (author.uses + rival.uses).items() if count >= _FEWEST_USES])
-    by_form = defaultdict(list)
-    for word, form in forms.items():
-        by_form[form].append(word)
-    free = (text.spellings.kinds == LOWER) & ~stopped(text.spellings)
-    uses = totals(text, free[text.ids].astype(float))
-    chosen = [word for word in uses if word in forms]
-    synonyms = table.synonyms(chosen, [_PARTS_OF_SPEECH[forms[word][1][:2]] for word in chosen])
-
+    uses = totals(text, ((text.spellings.kinds == LOWER) & ~stopped(text.spellings))[text.ids])
     choices = []
-    for word, lemmas in zip(chosen, np.split(synonyms.indices, synonyms.indptr[1:-1]), strict=False):
-        stem, tag = forms[word]
-        stems = sorted({table.lemmas[lemma] for lemma in lemmas} - {stem})
-        others = [other for other_stem in stems for other in by_form.get((other_stem, tag), ())]
-        others = sorted(others, key=lambda other: -author.rate(other) - rival.rate(other))[:_ALTERNATIVES]
-        if others and (lean := _lean(word, int(uses[word]), others, samples)):
+    for word, alternatives in _alternatives([word for word in uses if word in forms], forms).items():
+        others = sorted(alternatives, key=lambda other: -author.rate(other) - rival.rate(other))[:_ALTERNATIVES]
+        if lean := _lean(word, int(uses[word]), others, samples):
             choices.append((lean, word, others))
 
     def use(word: str) -> WordUse:
@@ -61,6 +53,25 @@ def _forms(words: list[str]) -> dict[str, tuple[str, str]]:
         if part and not stop and len(word) > 2 and (stem := wordnet().stem(word, part)):
             forms[word] = stem, TAGS[number]
     return forms
+
+
+def _alternatives(chosen: list[str], forms: dict[str, tuple[str, str]]) -> dict[str, list[str]]:
+    """WordNet links words through their rarest senses too, so two words must also share many of their synonyms."""
+    table, words = wordnet(), defaultdict(list)
+    for word, form in forms.items():
+        words[form].append(word)
+    rows = table.synonyms([stem for stem, _ in words], [_PARTS_OF_SPEECH[tag[:2]] for _, tag in words])
+    synonyms = {
+        form: {table.lemmas[lemma] for lemma in rows.indices[first:last].tolist()}
+        for form, (first, last) in zip(words, pairwise(rows.indptr), strict=True)
+    }
+    found = defaultdict(list)
+    for word in chosen:
+        (stem, tag), own = forms[word], synonyms[forms[word]]
+        for other in sorted(own - {stem}):
+            if (theirs := synonyms.get((other, tag))) and len(own & theirs) >= _OVERLAP * len(own | theirs):
+                found[word] += words[other, tag]
+    return found
 
 
 def _lean(word: str, uses: int, others: list[str], samples: tuple[Sample, Sample]) -> float:

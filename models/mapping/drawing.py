@@ -12,6 +12,7 @@ from sklearn.manifold import smacof
 from ..errors import InputError, LimitError
 from ..numeric.kernel import Array
 from ..options import Options
+from ..reading import some_of
 from ..results.map import Map, Point
 from ..text.folding import Typography
 from ..text.tokens import Tokens
@@ -22,7 +23,6 @@ FEWEST_POINTS, MOST_POINTS = 3, 1000
 MOST_TEXTS_DRAWN = 300
 """Past so many, known texts are drawn as their authors."""
 _FEW_WORDS = 500
-_NAMED_IN_A_NOTE = 5
 
 
 @dataclass(frozen=True, order=True)
@@ -38,7 +38,7 @@ def draw_map(known: Sequence[KnownText], questioned: Sequence[QuestionedText], o
     entries = _entries(known, questioned)
     tokens = Tokens.read([text for _, text in entries], Typography.ALL if options.keep_typography else Typography.NONE)
     empty = [identity.label for (identity, _), words in zip(entries, tokens.word_counts, strict=True) if not words]
-    notes = [f"Left off the map, as there are no words to analyse: {_some(empty)}."] if empty else []
+    notes = [f"Left off the map, as there are no words to analyse: {some_of(empty)}."] if empty else []
     drawn, remarks = _drawn({row: entries[row][0] for row in np.flatnonzero(tokens.word_counts).tolist()})
     if len(drawn) < len(entries):
         tokens = tokens.texts(np.array(list(drawn)))
@@ -121,8 +121,3 @@ def _plane(distances: Array) -> Array:
     start = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
     start *= np.sign(start[np.abs(start).argmax(axis=0), [0, 1]])
     return smacof(distances, init=start, n_init=1, max_iter=100)[0] if distances.any() else start
-
-
-def _some(labels: list[str]) -> str:
-    more = len(labels) - _NAMED_IN_A_NOTE
-    return ", ".join(labels[:_NAMED_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
