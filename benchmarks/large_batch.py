@@ -20,6 +20,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
+
 from quillprint.service.client import Client
 from quillprint.service.readers import read_known
 

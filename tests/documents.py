@@ -8,6 +8,7 @@ from pathlib import Path
 
 import docx
 import openpyxl
+
 from quillprint.service.readers import Upload, read_known, read_questioned
 
 DEMO = Path(str(files("quillprint.service"))) / "pages" / "demo"

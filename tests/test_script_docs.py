@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 from documents import KNOWN, QUESTIONED
-from quillprint.service.client import Client
 from stack import environment
+
+from quillprint.service.client import Client
 
 DOCS = Path(__file__).parent.parent / "docs"
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}

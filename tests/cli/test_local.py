@@ -6,6 +6,7 @@ import tempfile
 import pytest
 from commands import answers, run
 from documents import AUTHORS, KNOWN, PNG, QUESTIONED, write_files
+
 from quillprint.cli import inquiry
 from quillprint.models import engine
 from quillprint.service.readers import read_known

@@ -4,9 +4,10 @@ import sys
 import pytest
 from commands import run
 from documents import KNOWN, PNG, QUESTIONED, write_files
+from stack import QUILLPRINT, environment
+
 from quillprint.cli.main import quillprint
 from quillprint.cli.terminal import aligned, printable
-from stack import QUILLPRINT, environment
 
 HEAVY = {"numpy", "numba", "sklearn", "matplotlib", "flask", "celery", "sqlalchemy", "redis", "lxml", "rich", "httpx"}
 UNIX_ONLY = ["fcntl", "pwd", "grp", "resource", "termios", "gunicorn", "rattler"]

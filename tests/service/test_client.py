@@ -3,6 +3,8 @@ import uuid
 import pandas
 import pytest
 from documents import AUTHORS, KNOWN, ODD_NAMES, PNG, QUESTIONED, write_files
+from stack import Redis, Web
+
 from quillprint.models.errors import InputError, QuillprintError
 from quillprint.models.options import Options
 from quillprint.models.results import ANSWER_TYPES
@@ -11,7 +13,6 @@ from quillprint.service.client import Client, JobError, JobOptions, Selection
 from quillprint.service.errors import NotFoundError
 from quillprint.service.readers import read_known
 from quillprint.service.schemas import ResultFilter
-from stack import Redis, Web
 
 DEMO = list(read_known([KNOWN]))
 LETTER = (QUESTIONED / "The orchard.txt").read_text(encoding="utf-8")

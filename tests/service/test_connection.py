@@ -5,11 +5,12 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from stack import free_port
+
 from quillprint.models.errors import InputError, LimitError, QuillprintError
 from quillprint.service.client import Client
 from quillprint.service.connection import Connection
 from quillprint.service.errors import NotFoundError, QueueFullError, UnavailableError
-from stack import free_port
 
 HANG_UP = b""
 

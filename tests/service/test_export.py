@@ -6,6 +6,7 @@ import subprocess
 import openpyxl
 import pytest
 from documents import ODD_NAMES
+
 from quillprint.models.results import Candidate, Map, Result, Rolling, Segment, Verification
 from quillprint.models.results.map import Point
 from quillprint.service.export import csv_lines, json_pieces, jsonl_lines

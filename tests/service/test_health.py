@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from documents import KNOWN
+
 from quillprint.models.texts import KnownText
 from quillprint.service.health import count_words, find_concerns
 from quillprint.service.readers import read_known

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from documents import OLD_OFFICE, PNG, fault_in, pdf_of, questioned, saved, typeset, word_document, workbook, zip_of
+
 from quillprint.models.errors import InputError
 from quillprint.service import limits
 

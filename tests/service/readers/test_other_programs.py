@@ -7,6 +7,7 @@ import subprocess
 import pytest
 from commands import answers
 from documents import AUTHORS, KNOWN, ODD_NAMES, QUESTIONED, demo_paragraphs, pairs_in, write_files
+
 from quillprint.service.readers import read_questioned
 
 pytestmark = pytest.mark.system
@@ -89,10 +90,9 @@ def test_saving_one_author_as_pdf_and_the_others_as_docx_changes_no_verdict(tmp_
         for plain, mixed in zip(attribute(QUESTIONED), attribute(written / folder, tmp_path / "known"), strict=True):
             chances = [plain["candidates"][0]["probability"], plain["unknown_probability"]]
             assert [mixed["candidates"][0]["probability"], mixed["unknown_probability"]] == pytest.approx(
-                chances, abs=0.05
+                chances, abs=0.02
             )
-            if all(abs(chance - 0.5) > 0.05 for chance in chances):  # A verdict on the very line may fall either way.
-                assert (mixed["verdict"], mixed["author"]) == (plain["verdict"], plain["author"])
+            assert (mixed["verdict"], mixed["author"]) == (plain["verdict"], plain["author"])
 
 
 def test_a_workbook_from_libreoffice_reads_like_its_csv(tmp_path, libreoffice):

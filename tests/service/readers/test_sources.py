@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 from documents import PNG, questioned, upload, write_files, zip_of
+
 from quillprint.models.errors import InputError
 from quillprint.service.readers import Upload, read_known, read_questioned
 

@@ -7,6 +7,7 @@ import pytest
 from documents import ODD_NAMES, pairs_in, questioned, saved, upload, workbook
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from quillprint.models.errors import InputError
 from quillprint.service.readers import Columns, read_known, read_questioned
 
