@@ -42,7 +42,9 @@ def answer(kind: Kind, model: Model, texts: Sequence[QuestionedText], options: O
         if kind == "evaluate":
             return [ask(model, texts, options)]
         if options.together and kind != "rolling" and texts:
-            texts = [joined(texts)]
+            [found] = ask(model, [joined(texts)], options)
+            found.notes += [f"Not counted: {text.unreadable}" for text in texts if text.unreadable]
+            return [found]
         return [
             found for chunk in in_threads(lambda chunk: ask(model, chunk, options), chunks(texts)) for found in chunk
         ]

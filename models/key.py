@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from .options import Options
@@ -34,4 +35,7 @@ def engine_version() -> str:
 
 def model_key(corpus: str, options: Options, *, workspace: str = "", reference: str = "") -> str:
     """`corpus` and `reference` are `corpus_digest`s."""
-    return text_hash(json.dumps([engine_version(), workspace, corpus, reference, options.for_training().model_dump()]))
+    # Installing the optional parser gives these two methods more features.
+    parses = options.method in ("flf", "msmf") and all(map(find_spec, ("spacy", "en_core_web_sm")))
+    trained_with = options.for_training().model_dump()
+    return text_hash(json.dumps([engine_version(), workspace, corpus, reference, trained_with, parses]))

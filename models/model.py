@@ -13,15 +13,17 @@ from .corpus import Corpus
 from .features.batch import Batch, Feature, Known
 from .features.counts import Characters
 from .features.language_models import ORDER, Trigrams
+from .features.views import VIEWS
 from .folds import known_passages
 from .judge import Judge, Judgement
 from .methods import METHODS
 from .numeric.kernel import Array
+from .numeric.memory import release_freed_memory
 from .numeric.ngrams import Ngrams
 from .numeric.stored import Stored
 from .options import Options
 from .reading import Reader
-from .signals import FUSED
+from .signals import STAGES
 from .signals.signal import Signal, Units
 from .text.passages import cut
 from .text.tokens import Tokens
@@ -46,11 +48,19 @@ class Model(Stored):
         progress("Reading the known texts")
         reader, known = study(corpus, options)
         method = METHODS[options.method] if options.method != "fusion" else None
-        kinds = [kind for kind in dict.fromkeys([*FUSED, *([method] if method else [])]) if kind.applies(known)]
-        signals, trials = run(known, training_rounds(known), kinds, progress)
+        extra = [method] if method and not any(method in stage for stage in STAGES) else []
+        rounds, signals, parts = training_rounds(known), list[Signal](), []
+        for stage in [*extra, *STAGES[0]], *STAGES[1:]:
+            fitted, trials = run(known, rounds, [kind for kind in stage if kind.applies(known)], progress)
+            signals += fitted
+            parts.append(trials.scores)
+            known.forget(but=VIEWS)
+        trials = replace(trials, scores=np.dstack(parts))
+        known.forget()
+        release_freed_memory()
         progress("Calibrating the probabilities")
         only = [method.name] if method else []
-        judge = Judge.fit(trials, [kind.name for kind in kinds], known, only=only, raw=bool(method))
+        judge = Judge.fit(trials, [signal.name for signal in signals], known, only=only, raw=bool(method))
         return cls(
             options.model_dump(),
             corpus,

@@ -1,5 +1,6 @@
 """Questioned texts as a model reads them, and what there is to say about each before it is scored."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -100,9 +101,17 @@ class Questioned:
     def offsets(self, text: int, tokens: Tokens, firsts: Array, lasts: Array) -> tuple[Array, Array]:
         """Where stretches of tokens, both ends included, start and end in the text as it was read."""
         original = self.texts[text].text
-        ends = tokens.origins[lasts] + tokens.spellings.sizes[tokens.ids[lasts]]
-        starts, ends = as_read(original, np.stack([tokens.origins[firsts], ends]))
-        return starts, np.minimum(ends, len(original))
+        composed = unicodedata.normalize("NFC", original)
+        # Folding changes a token's length, so it ends where the white space before the next one starts.
+        origins = np.append(self.whole.origins[slice(*self.whole.bounds[text : text + 2])], len(composed))
+        last_starts = tokens.origins[lasts]
+        nexts = origins[np.searchsorted(origins, last_starts, side="right")]
+        ends = [
+            start + len(composed[start:end].rstrip())
+            for start, end in zip(last_starts.tolist(), nexts.tolist(), strict=True)
+        ]
+        starts, ends = as_read(original, np.array([tokens.origins[firsts], ends], np.int64))
+        return starts, ends
 
     def left_out(self, text: int) -> list[LeftOut]:
         if not self.words_left_out[text]:

@@ -11,7 +11,10 @@ from .numeric.kernel import Array, bounds_of, in_threads
 from .numeric.stored import Stored
 from .signals.signal import Signal, Units
 
-_ENOUGH_TRIALS = 900
+_TRIALS = 450, 1800
+"""How many are needed, and how many are still of use."""
+_SPARE_EFFORT = 16_000_000
+"""Tokens times authors, over all folds: what may be spent on trials beyond those needed."""
 _MANY_AUTHORS = 12
 _POOLS = 4, 16, 64
 """How many passages of a work are also tried together, to learn what long texts are worth."""
@@ -67,8 +70,10 @@ def training_rounds(known: Known) -> list[Round]:
     folds = np.unique(known.folds[known.folds >= 0])
     if not len(folds):
         return []
-    needed = np.searchsorted(np.cumsum(np.bincount(known.folds[: known.size] + 1)[folds + 1]), _ENOUGH_TRIALS) + 1
-    folds = folds[: max(needed, 2)]
+    trials = np.cumsum(np.bincount(known.folds[: known.size] + 1)[folds + 1])
+    needed, useful = np.searchsorted(trials, _TRIALS) + 1
+    affordable = _SPARE_EFFORT // (known.tokens.bounds[known.size] * known.authors)
+    folds = folds[: np.clip(affordable, needed, useful)]
     authors = np.random.default_rng(0).permutation(known.authors)
     if known.authors >= _MANY_AUTHORS:
         return [one_round(known, fold, authors[turn::10]) for turn, fold in enumerate(folds)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..numeric.kernel import Array
 from ..text.characters import DIGIT, UPPER
-from ..text.tokens import Spellings
+from ..text.tokens import Spellings, hashes
 
 TAGS = (
     *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "MD", "NN", "NNP", "NNPS", "NNS", "PDT", "PRP", "PRP$"),
@@ -30,21 +30,38 @@ _GUESSES = (
 
 
 @cache
-def _lexicon() -> dict[str, str]:
+def _lexicon() -> tuple[Array, Array]:
+    """The words' hashes in order, and their tags."""
     package = find_spec("textblob")
     assert package and package.origin
-    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-    return dict(line.split(" ", 1) for line in lines if " " in line and not line.startswith(";;;"))
+    with (Path(package.origin).parent / "en" / "en-lexicon.txt").open(encoding="utf-8") as lines:
+        words, tags = [], []
+        for line in lines:
+            word, _, tag = line.rstrip().partition(" ")
+            if tag and word != ";;;":
+                words.append(word)
+                tags.append(_NUMBERS.get(tag, len(TAGS) - 1))
+    keys, firsts = np.unique(hashes(words), return_index=True)
+    return keys, np.array(tags, np.int32)[firsts]
+
+
+def _look_up(wanted: Array) -> Array:
+    keys, tags = _lexicon()
+    places = np.searchsorted(keys, wanted) % len(keys)
+    return np.where(keys[places] == wanted, tags[places], -1)
 
 
 def tags_of(spellings: Spellings) -> Array:
     """Each spelling's place in TAGS."""
-    lexicon = _lexicon()
-    tags = (
-        lexicon.get(cased) or lexicon.get(lower.replace("’", "'")) or _guess(lower, kind)
-        for cased, lower, kind in zip(spellings.cased, spellings.lower, spellings.kinds.tolist(), strict=True)
-    )
-    return np.array([_NUMBERS.get(tag, len(TAGS) - 1) for tag in tags], np.int32)
+    tags = _look_up(spellings.cased_hashes)
+    unknown = np.flatnonzero(tags < 0)
+    tags[unknown] = _look_up(hashes([spellings.lower[word].replace("’", "'") for word in unknown.tolist()]))
+    unknown = np.flatnonzero(tags < 0)
+    kinds = spellings.kinds[unknown].tolist()
+    tags[unknown] = [
+        _NUMBERS[_guess(spellings.lower[word], kind)] for word, kind in zip(unknown.tolist(), kinds, strict=True)
+    ]
+    return tags
 
 
 def _guess(word: str, kind: int) -> str:

@@ -8,6 +8,7 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,9 +26,8 @@ class WordNet:
             """Lower-cased, so names that differ only in case stand twice."""
             members = np.cumsum(table["member_steps"], dtype=np.int32)
             bounds, parts = bounds_of(table["synset_sizes"]), table["synset_parts"].astype(np.int32)
-            rules = json.loads(table["rules"].tobytes())
-        self.stop_words = frozenset(rules["stop_words"])
-        self.names = frozenset(rules["names"])
+        rules = _rules()
+        self.stop_words = stop_list()[0]
         self._exceptions = rules["exceptions"]
         self._substitutions = rules["substitutions"]
         self._endings = {pos: tuple(old for old, _ in pairs) for pos, pairs in self._substitutions.items()}
@@ -36,7 +36,7 @@ class WordNet:
         """For each lemma, the one number that `numbers` gives all its spellings."""
         synsets, ones = owners(bounds), np.ones(len(members), bool)
         entries = self.lemma_numbers[members] * len(PARTS_OF_SPEECH) + parts[synsets]
-        self._members = csr_array((ones, members, bounds), (len(parts), len(self.lemmas)))
+        self._members = csr_array((ones, self.lemma_numbers[members], bounds), (len(parts), len(self.lemmas)))
         self._synsets = csr_array((ones, (entries, synsets)), (len(self.lemmas) * len(PARTS_OF_SPEECH), len(parts)))
         self._is_entry = (np.diff(self._synsets.indptr) > 0).tobytes()
 
@@ -70,6 +70,19 @@ class WordNet:
         return entries
 
 
+def _rules() -> dict[str, Any]:
+    with np.load(TABLE) as table:
+        return json.loads(table["rules"].tobytes())
+
+
+@cache
+def stop_list() -> tuple[frozenset[str], frozenset[str]]:
+    """Glasgow's stop words with their stems, and the census's names."""
+    rules = _rules()
+    return frozenset(rules["stop_words"]), frozenset(rules["names"])
+
+
 @cache
 def wordnet() -> WordNet:
+    """Shared, for those who look words up again and again. It takes 35 MB, so one use makes its own `WordNet`."""
     return WordNet()

@@ -1,11 +1,13 @@
 """Passages with their features, which are worked out when a signal first asks."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, Generic, Self, TypeVar
 
 from ..numeric.kernel import Array
+from ..numeric.memory import release_freed_memory
 from ..numeric.stored import Stored
 from ..options import Options
 from ..text.language import Language
@@ -37,14 +39,24 @@ class Batch:
     _descriptions: dict[str, Any] = field(default_factory=dict, init=False)
     _locks: dict[str, Lock] = field(default_factory=lambda: defaultdict(Lock), init=False)
 
-    def of(self, feature: type[Feature[Description]], *, keep: bool = True) -> Description:
-        """The passages' description. Pass `keep=False` if nothing else will ask for it."""
+    def of(self, feature: type[Feature[Description]]) -> Description:
+        """The passages' description."""
         name = feature.__name__
         with self._locks[name]:
-            description = self._descriptions[name] if name in self._descriptions else self._describe(feature)
-            if keep:
-                self._descriptions[name] = description
-            return description
+            if name not in self._descriptions:
+                self._descriptions[name] = self._describe(feature)
+            return self._descriptions[name]
+
+    def take(self, feature: type[Feature[Description]]) -> Description:
+        """The description, for what is likely its last use."""
+        description = self.of(feature)
+        self._descriptions.pop(feature.__name__, None)
+        return description
+
+    def forget(self, *, but: Iterable[type[Feature[Any]]] = ()) -> None:
+        """Frees the descriptions' memory. Whatever is asked for again is worked out again."""
+        for name in self._descriptions.keys() - {feature.__name__ for feature in but}:
+            del self._descriptions[name]
 
     def learned(self, feature: type[LearnedFeature]) -> LearnedFeature:
         if feature.__name__ not in self.features:
@@ -74,7 +86,7 @@ class Known(Batch):
     """The known texts before they were cut and thinned; kept only for a method."""
 
     def _describe(self, feature: type[Feature[Description]]) -> Description:
-        if feature.__name__ in self.features:
-            return super()._describe(feature)
+        release_freed_memory()
         self.features[feature.__name__], description = feature.learn(self)
+        release_freed_memory()
         return description

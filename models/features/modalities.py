@@ -15,7 +15,7 @@ from ..numeric.kernel import Array, owners
 from .batch import Batch, Feature, Known
 from .language_models import Trigrams
 from .stylistic import measures
-from .vocabulary import commonest
+from .vocabulary import commonest, count_tokens
 
 CLUSTERS_PER_AUTHOR = 15
 _LEXICAL_WORDS = 300
@@ -70,10 +70,8 @@ def syntactic(batch: Batch) -> Array:
     tags, rows = tags_of(tokens.spellings)[tokens.ids], owners(tokens.bounds)
     coarse = _COARSE_TAGS[tags]
     pairs = np.where(np.diff(rows, append=-1), coarse, np.roll(coarse, -1)) + kinds * coarse
-    width = len(TAGS) + kinds * kinds
-    cells = rows * np.int64(width)
-    counts = sum(np.bincount(cells + column, minlength=len(tokens) * width) for column in (tags, len(TAGS) + pairs))
-    return np.sqrt(np.reshape(counts, (-1, width)) / np.diff(tokens.bounds)[:, None], dtype=np.float32)
+    counts = np.hstack([count_tokens(batch, tags, len(TAGS)).toarray(), count_tokens(batch, pairs, kinds**2).toarray()])
+    return np.sqrt(counts / np.diff(tokens.bounds).astype(np.float32)[:, None])
 
 
 def perplexity(batch: Batch) -> Array:

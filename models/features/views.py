@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, kernel
+from ..numeric.kernel import Array, bounds_of, in_threads, kernel
+from ..numeric.memory import release_freed_memory
 from ..numeric.sparse import keep_columns, parts, rows_of
 from .batch import Batch, Feature, Known
 from .counts import Characters, Counts, Edges, MaskedWords, Shapes, Words
@@ -15,7 +16,6 @@ VIEWS: dict[type[Counts], float] = {MaskedWords: 0.6, Shapes: 0.6, Edges: 0.05, 
 MESSAGE_VIEWS = VIEWS | {MaskedWords: 0.4, Shapes: 0.8, Edges: 0.25}
 STYLE_VIEWS: dict[type[Counts], float] = {MaskedWords: 1.0, Shapes: 0.5}
 """These come first in VIEWS, so their columns do too."""
-_SHARED = (Characters, Words, Edges)  # The language models read these counts as well.
 # Past so many columns times authors the rarest n-grams go, though never below so many columns.
 _MOST_WEIGHTS, _FEWEST_COLUMNS = 10_000_000, 100_000
 _LOGARITHMS = 1 + np.log(np.arange(1, 257, dtype=np.float32))
@@ -33,10 +33,10 @@ class Views(Feature[csr_array]):
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
-        counts = [known.of(view, keep=view in _SHARED) for view in VIEWS]
+        counts = in_threads(known.take, VIEWS)
         moments = [np.zeros((matrix.shape[1], 4), np.float32) for matrix in counts]
-        for matrix, totals in zip(counts, moments, strict=True):
-            _moments(*parts(matrix), known.size, _LOGARITHMS, totals)
+        for view, totals in enumerate(moments):
+            _moments(*parts(counts[view]), known.size, _LOGARITHMS, totals)
         frequencies = np.sort(np.concatenate([totals[:, 0] for totals in moments]))
         room = max(_MOST_WEIGHTS // known.authors, _FEWEST_COLUMNS)
         rarest = max(2, frequencies[-room] + 1 if len(frequencies) > room else 0)
@@ -52,20 +52,23 @@ class Views(Feature[csr_array]):
             bounds,
             _unit(MESSAGE_VIEWS if known.messages else VIEWS),
         )
+        del moments, kept, columns
+        release_freed_memory()
         return views, views._stack(counts)
 
     def describe(self, batch: Batch) -> csr_array:
-        return self._stack([batch.of(view, keep=view in _SHARED) for view in VIEWS])
+        return self._stack([batch.take(view) for view in VIEWS])
 
     def _stack(self, counts: list[csr_array]) -> csr_array:
+        """Empties `counts` as it goes, to free their memory."""
         sizes = np.zeros(counts[0].shape[0], np.int64)
-        for matrix, columns in zip(counts, self.columns, strict=True):
-            _count_kept(*parts(matrix)[:2], columns, sizes)
+        for view, columns in enumerate(self.columns):
+            _count_kept(*parts(counts[view])[:2], columns, sizes)
         starts = bounds_of(sizes)
         stacked = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
         cursors = starts[:-1].copy()
-        for matrix, columns, scales, weight in zip(counts, self.columns, self.scales, self.weights, strict=True):
-            _append(*parts(matrix), _LOGARITHMS, columns, scales, weight, cursors, *stacked)
+        for columns, scales, weight in zip(self.columns, self.scales, self.weights, strict=True):
+            _append(*parts(counts.pop(0)), _LOGARITHMS, columns, scales, weight, cursors, *stacked)
         return rows_of(stacked[1], stacked[0], starts, self.column_bounds[-1])
 
 

@@ -12,7 +12,7 @@ from .sparse import rows_of
 from .stored import Stored
 
 START, END = -2, -3
-_BLOCK = 1 << 20  # Keys are hashed a block at a time, to bound memory.
+_BLOCK = 1 << 18  # Keys are hashed a block at a time, to bound memory.
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,8 @@ class Ngrams(Stored):
         waiting = np.empty((self.order + 1, np.diff(bounds).max(initial=0) + 1), np.int32)
         tally = np.zeros(len(self), np.int32)
         _count(longest, bounds, self.lengths, self.suffixes, tally, waiting, starts, columns, counts)
+        for array in columns, counts:
+            array.resize(starts[-1], refcheck=False)
         return rows_of(counts, columns, starts, len(self))
 
     def spread(self, values: Array, longest: Array) -> Array:

@@ -69,6 +69,12 @@ def _subtract_outer(matrix: Array, left: Array, right: Array) -> None:
 
 
 @kernel
+def _four(columns: Array, i: int) -> tuple[np.uint32, ...]:
+    """Unsigned, which spares each look-up a test for counting from the end."""
+    return np.uint32(columns[i]), np.uint32(columns[i + 1]), np.uint32(columns[i + 2]), np.uint32(columns[i + 3])
+
+
+@kernel
 def _sweep(
     starts: Array,
     columns: Array,
@@ -93,11 +99,18 @@ def _sweep(
         first, last = starts[rows[text]], starts[rows[text] + 1]
         scores[:] = 0
         curvature = ridges[text] + constant - 2 * overlaps[text]
-        for i in range(first, last):
-            value, feature = values[i], np.uint32(columns[i])
-            curvature += value * value
-            for author in range(width):
-                scores[author] += value * weights[feature, author]
+        # Four features at a time, so that their rows are fetched from memory together.
+        rest = last - (last - first) % 4
+        for i in range(first, rest, 4):
+            a, b, c, d = values[i], values[i + 1], values[i + 2], values[i + 3]
+            e, f, g, h = _four(columns, i)
+            curvature += a * a + b * b + c * c + d * d
+            for j in range(width):
+                scores[j] += a * weights[e, j] + b * weights[f, j] + c * weights[g, j] + d * weights[h, j]
+        for i in range(rest, last):
+            curvature += values[i] ** 2
+            for j in range(width):
+                scores[j] += values[i] * weights[columns[i], j]
         moved = False
         for author in present:
             sign = 1.0 if author == labels[text] else -1.0

@@ -7,5 +7,8 @@ from .meta import Meta
 from .signal import Signal
 from .synonyms import Synonyms
 
-FUSED: tuple[type[Signal], ...] = (Linear, Synonyms, Meta, Style, Perplexity, LongNgrams, WordPairs, Greetings, Delta)
-"""Every job computes these. Threads take them in this order, so the slow ones come first."""
+STAGES: tuple[tuple[type[Signal], ...], ...] = (
+    (Meta, Synonyms, Delta, Perplexity, LongNgrams, WordPairs, Greetings),
+    (Linear, Style),
+)
+"""Every job computes these. The linear models need the most memory, so they wait until the others have freed theirs."""

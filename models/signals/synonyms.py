@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..english.wordnet import wordnet
+from ..english.wordnet import WordNet, stop_list, wordnet
 from ..features.batch import Batch, Feature, Known
 from ..features.vocabulary import Vocabulary, count_tokens
 from ..numeric.kernel import Array, kernel
@@ -21,9 +21,7 @@ from .signal import Signal, Units
 
 def stopped(spellings: Spellings) -> Array:
     """The census's names include fish, red and little, so a name is stopped only where it is capitalised."""
-    table = wordnet()
-    stop_words = np.fromiter(map(table.stop_words.__contains__, spellings.lower), bool)
-    names = np.fromiter(map(table.names.__contains__, spellings.lower), bool)
+    stop_words, names = (np.fromiter(map(listed.__contains__, spellings.lower), bool) for listed in stop_list())
     return stop_words | (names & (spellings.kinds == UPPER))
 
 
@@ -32,11 +30,11 @@ def choice_weights(synonyms: csr_array, lemma_frequencies: Array, own_frequencie
     return synonyms @ lemma_frequencies / own_frequencies
 
 
-def lemma_frequencies(words: list[str], uses: Array) -> Array:
+def lemma_frequencies(words: list[str], uses: Array, table: WordNet | None = None) -> Array:
     """How often each of WordNet's lemmas occurs. Of lemmas that differ only in case, one takes the count."""
-    table = wordnet()
+    table = table or wordnet()
     numbers = np.array([table.numbers.get(word, -1) for word in words], np.int64)
-    return np.bincount(numbers[numbers >= 0], uses[numbers >= 0], len(table.lemmas))[table.lemma_numbers]
+    return np.bincount(numbers[numbers >= 0], uses[numbers >= 0], len(table.lemmas))
 
 
 def matches(texts: csr_array, uses: csr_array, weights: Array) -> Array:
@@ -54,9 +52,9 @@ class Choices(Feature[csr_array]):
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
-        vocabulary = known.learned(Vocabulary)
-        frequencies = lemma_frequencies(vocabulary.words, vocabulary.uses)
-        choices = cls(choice_weights(wordnet().synonyms(vocabulary.words), frequencies, vocabulary.uses))
+        vocabulary, table = known.learned(Vocabulary), WordNet()
+        frequencies = lemma_frequencies(vocabulary.words, vocabulary.uses, table)
+        choices = cls(choice_weights(table.synonyms(vocabulary.words), frequencies, vocabulary.uses))
         return choices, choices.describe(known)
 
     def columns(self, batch: Batch) -> Array:

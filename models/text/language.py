@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..english.tags import TAGS, tags_of
-from ..english.wordnet import wordnet
+from ..english.wordnet import stop_list
 from ..numeric.kernel import Array, owners, sums
 from ..numeric.sparse import tally
 from ..numeric.stored import Stored
@@ -46,7 +46,7 @@ class Language(Stored):
         small = np.bincount(words[ids], spellings.kinds[ids] != UPPER, len(firsts))
         eligible = (users >= min(2, uses.shape[0])) & (small >= 0.1 * totals) & (spellings.kinds[firsts] != DIGIT)
         if english:
-            stop_words = wordnet().stop_words
+            stop_words = stop_list()[0]
             commonest = np.argsort(-totals, kind="stable")[: 10 * FUNCTION_WORDS]
             lower = [spellings.lower[first] for first in firsts[commonest]]
             nouns = np.isin(tags_of(Spellings(lower, np.full(len(lower), LOWER))), _CONTENT_TAGS)

@@ -14,7 +14,7 @@ from .characters import BREAK, DIGIT, KINDS, SYLLABLE, string_of
 from .folding import APOSTROPHE, Typography, fold
 
 LONGEST_TOKEN = 40
-_CHARACTERS_AT_ONCE = 1 << 21
+_CHARACTERS_AT_ONCE = 1 << 19
 
 
 def hashes(words: list[str]) -> Array:
