@@ -5,9 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from quillprint import models
 from rows import known_rows, text_by
 from stack import Server, Stack, environment
+
+from quillprint import models
 
 assert Path(models.__file__).is_relative_to(Path.cwd()), "This is the checkout, not the installed package."
 question = {"id": "letter", "text": text_by("Birch", "letter")}

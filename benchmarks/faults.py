@@ -18,6 +18,7 @@ from datetime import datetime
 from pathlib import Path
 
 import httpx
+
 from quillprint.models import engine
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText

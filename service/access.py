@@ -15,6 +15,7 @@ from .workspace import Workspace
 
 _COOKIE = "quillprint_token"
 _LOGIN_SECONDS = 30 * 24 * 3600
+_LOGIN_BYTES = 20_000
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 _PROBES = ("/healthz", "/readyz")
 _OPEN = ("/login", "/static/", "/api/docs", "/api/openapi.json")
@@ -70,6 +71,7 @@ def admit() -> Response | None:
     _check_host()
     _check_origin()
     if request.path.startswith(_OPEN):
+        request.max_content_length = _LOGIN_BYTES  # A stranger gets to fill no memory or disk.
         return None
     bearer = request.authorization.token if request.authorization and request.authorization.type == "bearer" else None
     if not bearer and not login_required():

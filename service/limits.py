@@ -17,7 +17,7 @@ WHOLE_JOB_CHARACTERS = 500_000_000
 REQUEST_BYTES = 4_000 * MEGABYTE
 """A body that is read as a stream: JSONL or uploaded files."""
 JSON_BYTES = 128 * MEGABYTE
-"""A JSON body, one line of a JSONL body, or a form field. These are read into memory."""
+"""A JSON body, one line of a JSONL body, or a form's fields. These are read into memory."""
 JSON_VALUES = 1_000_000
 JSON_DEPTH = 20
 UPLOAD_FILES = 50_000

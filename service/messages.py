@@ -6,6 +6,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
 
 import flask
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from . import limits
 
@@ -23,6 +24,14 @@ class Request(flask.Request):
         self._uploads = self._uploads or SpooledTemporaryFile(4 * limits.MEGABYTE)  # noqa: SIM115
         return cast(IO[bytes], _Stretch(self._uploads))
 
+    def _get_stream_for_parsing(self) -> IO[bytes]:
+        """Werkzeug limits each form field, but not all of them together."""
+        return cast(IO[bytes], _Metered(super()._get_stream_for_parsing(), self._check_fields))
+
+    def _check_fields(self, bytes_read: int) -> None:
+        if bytes_read - (self._uploads.tell() if self._uploads else 0) > limits.JSON_BYTES:
+            raise RequestEntityTooLarge
+
     def close(self) -> None:
         super().close()
         if self._uploads:
@@ -32,6 +41,18 @@ class Request(flask.Request):
 class Response(flask.Response):
     def set_data(self, value: bytes | str) -> None:
         super().set_data(value.encode(errors="replace") if isinstance(value, str) else value)
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], check: Callable[[int], None]) -> None:
+        self._stream, self._check, self._bytes_read = stream, check, 0
+
+    def readinto(self, buffer: Any) -> int:
+        self._check(self._bytes_read)
+        block = self._stream.read(len(buffer))
+        buffer[: len(block)] = block
+        self._bytes_read += len(block)
+        return len(block)
 
 
 class _Stretch(io.RawIOBase):

@@ -41,7 +41,7 @@ def message_of(error: Exception) -> str:
     if isinstance(error, RequestEntityTooLarge):
         return (
             f"The request is past a limit: {limits.REQUEST_BYTES:,} bytes in all, {limits.UPLOAD_FILES:,} files, or "
-            f"{limits.JSON_BYTES:,} bytes in a form field. Send it in parts, or put the files in a zip."
+            f"{limits.JSON_BYTES:,} bytes in form fields. Send it in parts, or put the files in a zip."
         )
     if isinstance(error, HTTPException):
         return error.description or error.name

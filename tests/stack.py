@@ -17,6 +17,7 @@ import httpx
 import psutil
 import psycopg
 import redis
+
 from quillprint.cli.server.redis_server import redis_command
 from quillprint.service.settings import Settings
 from quillprint.service.store.database import Database

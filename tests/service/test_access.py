@@ -3,11 +3,12 @@ import subprocess
 import sys
 
 import pytest
+from rows import known_rows
+
 from quillprint.service import limits
 from quillprint.service.app import create_app
 from quillprint.service.settings import Settings
 from quillprint.service.store.tokens import Tokens
-from rows import known_rows
 
 CORPORA = "/api/v1/corpora"
 
@@ -96,6 +97,10 @@ def test_a_browser_logs_in_with_a_token_that_scripts_cannot_read(app_with):
     assert "HttpOnly" in cookie
     assert client.get("/").status_code == 200
     assert client.delete(f"{CORPORA}/a", headers={"Origin": "http://other.example"}).status_code == 403
+
+
+def test_a_stranger_cannot_upload_to_the_login_page(app_with):
+    assert app_with(host="0.0.0.0").test_client().post("/login", data={"token": "x" * 100_000}).status_code == 413
 
 
 def test_a_full_queue_answers_429_and_names_its_limit(app_with, monkeypatch):

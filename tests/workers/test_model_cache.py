@@ -3,6 +3,7 @@ import uuid
 
 import numpy as np
 import pytest
+
 from quillprint.service.broker import MODEL_PREFIX
 from quillprint.workers.model_cache import ModelsInMemory, load_arrays, store_arrays
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from quillprint.models.texts import QuestionedText
 from quillprint.service.broker import MODEL_PREFIX, Broker
 from quillprint.service.schemas import Question

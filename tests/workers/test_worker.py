@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 import stack
+from rows import known_rows, questioned_rows
+from stack import Redis, Stack, Web, Worker, eventually
+
 from quillprint.models import engine
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText
@@ -20,8 +23,6 @@ from quillprint.service.schemas import to_json
 from quillprint.service.settings import Settings
 from quillprint.service.store.submission import CHUNK_TEXTS
 from quillprint.service.store.work import MOST_ATTEMPTS
-from rows import known_rows, questioned_rows
-from stack import Redis, Stack, Web, Worker, eventually
 
 LEASE_SECONDS = 3
 

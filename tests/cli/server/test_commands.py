@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from quillprint.cli.main import quillprint
 from rows import known_rows, questioned_rows
 from stack import PostgreSQL, Redis, Web, Worker, eventually
+
+from quillprint.cli.main import quillprint
 
 
 def run(*arguments, **settings):

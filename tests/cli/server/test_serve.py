@@ -1,15 +1,23 @@
 import signal
 import socket
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from rows import known_rows, questioned_rows
 from stack import QUILLPRINT, Server, environment, eventually, is_running
 
 
 def parts_named(server, word):
-    return [part for part in server.descendants() if is_running(part) and word in " ".join(part.cmdline())]
+    return [part for part in server.descendants() if word in " ".join(command_of(part))]
+
+
+def command_of(part):
+    with suppress(psutil.NoSuchProcess):
+        return part.cmdline()
+    return []
 
 
 def run_serve(**settings):

@@ -6,9 +6,10 @@ import sys
 
 import psutil
 import pytest
-from quillprint.service import limits
 from rows import known_rows
 from stack import Stack, Web
+
+from quillprint.service import limits
 
 JOBS = "/api/v1/jobs?corpus=essays"
 JSON = {"Content-Type": "application/json"}
@@ -69,6 +70,20 @@ def test_too_many_files_are_refused(web):
     headers = {"Content-Type": "multipart/form-data; boundary=x"}
     response = web.http.post(JOBS, content=part * (limits.UPLOAD_FILES + 1) + b"--x--", headers=headers)
     assert_refused(web, response, limits.UPLOAD_FILES)
+
+
+def test_form_fields_are_limited_together_and_files_are_not_counted_among_them(web):
+    headers = {"Content-Type": "multipart/form-data; boundary=x"}
+
+    def parts(attribute):
+        for _ in range(limits.JSON_BYTES // (10 * limits.MEGABYTE) + 1):
+            yield b'--x\r\nContent-Disposition: form-data; name="a"%s\r\n\r\n' % attribute
+            yield b"x" * 10 * limits.MEGABYTE + b"\r\n"
+        yield b"--x--"
+
+    assert_refused(web, web.http.post(JOBS, content=parts(b""), headers=headers), limits.JSON_BYTES)
+    ignored_files = web.http.post(JOBS, content=parts(b'; filename=".DS_Store"'), headers=headers)
+    assert "No questioned texts" in ignored_files.json()["detail"]
 
 
 def test_a_long_novel_full_of_brackets_and_thousands_of_files_are_within_the_limits(web):

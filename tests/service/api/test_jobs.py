@@ -4,12 +4,13 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from rows import AUTHORS, known_rows, questioned_rows, text_by
+
 from quillprint.models import engine
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.schemas import to_json
 from quillprint.service.store.submission import CHUNK_TEXTS
-from rows import AUTHORS, known_rows, questioned_rows, text_by
 
 JOBS = "/api/v1/jobs"
 

@@ -3,6 +3,7 @@
 from contextlib import closing
 
 import pytest
+
 from quillprint.models.results import Candidate, Result
 from quillprint.models.results.evidence import Evidence, Habit
 from quillprint.models.texts import KnownText, QuestionedText

@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import pytest
+
 from quillprint.models.errors import InputError
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.errors import ConflictError

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+
 from quillprint.models.errors import InputError, LimitError
 from quillprint.models.key import text_hash
 from quillprint.models.texts import KnownText

@@ -1,6 +1,8 @@
 import subprocess
 
 import pytest
+from sqlalchemy import select, update
+
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.broker import MODEL_PREFIX
 from quillprint.service.errors import NotFoundError
@@ -8,7 +10,6 @@ from quillprint.service.schemas import KnownTextQuery, Question
 from quillprint.service.store import erasure, tables
 from quillprint.service.store.training import Training
 from quillprint.service.store.work import NotWantedError
-from sqlalchemy import select, update
 
 
 @pytest.fixture

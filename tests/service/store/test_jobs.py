@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import func, select
+
 from quillprint.models.errors import InputError, LimitError
 from quillprint.models.key import text_hash
 from quillprint.models.texts import KnownText, QuestionedText
@@ -9,7 +11,6 @@ from quillprint.service.errors import ConflictError, NotFoundError, QueueFullErr
 from quillprint.service.schemas import JobQuery, Question
 from quillprint.service.store import tables
 from quillprint.service.store.training import Training
-from sqlalchemy import func, select
 
 
 def stored_texts(database):

@@ -7,6 +7,8 @@ from subprocess import PIPE, Popen
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from stack import environment
+
 from quillprint.models.errors import QuillprintError
 from quillprint.service.schemas import JobQuery
 from quillprint.service.settings import Settings
@@ -14,7 +16,6 @@ from quillprint.service.store.database import Database
 from quillprint.service.store.tables import metadata
 from quillprint.service.store.work import Work
 from quillprint.service.workspace import Workspace
-from stack import environment
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(database):

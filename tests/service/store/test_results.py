@@ -1,4 +1,5 @@
 import pytest
+
 from quillprint.models.results import Verification
 from quillprint.service.errors import NotFoundError
 from quillprint.service.schemas import JobQuery, ResultFilter, ResultQuery

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
 from quillprint.service.store.training import Training
 from quillprint.service.store.work import MOST_ATTEMPTS, NotWantedError, Work
 
