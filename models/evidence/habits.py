@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 
 from ..english.tags import TAGS, tags_of
-from ..english.wordnet import wordnet
+from ..english.wordnet import stop_list
 from ..numeric.kernel import Array, owners
 from ..results.evidence import Habit
 from ..text.characters import KINDS
@@ -111,7 +111,7 @@ def _grammatical(language: Language, spellings: Spellings) -> Array:
     """In English a function word is known by its class, however rare. Elsewhere it is one of the commonest words."""
     if not language.english:
         return ~language.is_content(spellings)
-    listed = (wordnet().stop_words - _LISTED_NOUNS) | _UNLISTED
+    listed = (stop_list()[0] - _LISTED_NOUNS) | _UNLISTED
     stems = [word.replace("’", "'").removesuffix("n't").partition("'")[0] for word in spellings.lower]
     on_list = np.array([stem in listed for stem in stems], bool)
     return ~spellings.is_word | on_list | np.isin(tags_of(spellings), _GRAMMATICAL_TAGS)

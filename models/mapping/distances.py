@@ -14,10 +14,10 @@ from ..numeric.kernel import Array, bounds_of, owners, ranges
 from ..numeric.sparse import membership
 from ..options import Modality, Options
 from ..text.language import Language
-from ..text.passages import cut
+from ..text.passages import PASSAGE_TOKENS, cut
 from ..text.tokens import Tokens
 
-_PASSAGES_A_POINT = 100
+_PASSAGES_A_POINT, _MOST_PASSAGES = 100, 10_000
 
 
 def distances_among(tokens: Tokens, points: Array, options: Options) -> tuple[Array, str]:
@@ -48,7 +48,8 @@ def _passages(tokens: Tokens, points: Array, language: Language, options: Option
     """An even sample of each point's passages, with the point standing as their author."""
     bounds, firsts = cut(tokens.bounds)
     labels = points[owners(firsts)]
-    wanted = np.minimum(1, _PASSAGES_A_POINT / np.bincount(labels, np.diff(bounds) / np.diff(bounds).max()))[labels]
+    room = min(_PASSAGES_A_POINT, _MOST_PASSAGES / (points.max() + 1)) * PASSAGE_TOKENS
+    wanted = np.minimum(1, room / np.bincount(labels, np.diff(bounds)))[labels]
     place = np.arange(len(labels)) - np.searchsorted(labels, labels)
     chosen = np.flatnonzero(np.floor(place * wanted) > np.floor((place - 1) * wanted))
     starts, ends, labels = bounds[chosen], bounds[chosen + 1], labels[chosen]

@@ -1,5 +1,7 @@
 """Hidden Markov chains in which every change of state has one price. `scores` are log likelihoods by step and state."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..numeric.kernel import Array
@@ -9,7 +11,7 @@ from ..numeric.logit import log_softmax
 def best_path(scores: Array, price: float) -> Array:
     """Viterbi's algorithm."""
     totals = scores.astype(float)
-    for before, now in zip(totals, totals[1:], strict=False):
+    for before, now in pairwise(totals):
         now += np.maximum(before, before.max() - price)
     leaders, behind = totals.argmax(axis=1), totals < totals.max(axis=1, keepdims=True) - price
     path, state = np.empty(len(scores), np.int64), leaders[-1]

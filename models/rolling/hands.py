@@ -13,12 +13,10 @@ from .chains import best_path, detour_gains, posteriors
 from .windows import Windows
 
 _MOST_HANDS = 20
-_HAND_PRICE = 6.0
 _CHANGE_PRICE = 1.8
-_TOLL, _FREE_WINDOWS = 0.3, 200
-"""A long book has more stretches that resemble someone else by chance, so there a new hand also pays by the window."""
-_OUTSIDER_LEVEL = 0.5
-"""An outsider is sought where the hands get less than this share of their usual support."""
+_HAND_PRICE, _TOLL, _USUAL_WINDOWS = 6.0, 0.3, 200
+_OUTSIDER_LEVEL = 0.6
+"""An outsider is sought where the hands get less than this share of the support of their better windows."""
 _LIKENESS_WEIGHT, _LIKENESS_ROUNDS, _FINAL_CHANGE_PRICE = 100.0, 3, 4.0
 _DOUBTED_WINDOWS = 5
 
@@ -64,7 +62,7 @@ def _present(support: Array) -> Array:
     for _ in range(_MOST_HANDS - 1):
         gains = _gains(support, support[np.arange(len(support)), authors[held]])
         gains[authors] = 0
-        if gains.max() < _HAND_PRICE:
+        if gains.max() <= 0:
             break
         before, authors = authors, np.append(authors, gains.argmax())
         # Whoever was closest to a mixture may be none of its writers, so each hand chooses its author again.
@@ -83,12 +81,18 @@ def _with_outsider(support: Array) -> Array | None:
     held = support[np.arange(len(path)), path]
     usual = min(np.percentile(held[path == hand], 70) for hand in np.unique(path))
     outsider = np.full((len(path), 1), _OUTSIDER_LEVEL * usual)
-    return np.hstack([support, outsider]) if _gains(outsider, held)[0] >= _HAND_PRICE else None
+    return np.hstack([support, outsider]) if _gains(outsider, held)[0] > 0 else None
 
 
 def _gains(newcomers: Array, held: Array) -> Array:
-    toll = _TOLL * max(np.log(len(held) / _FREE_WINDOWS), 0)
-    return detour_gains(newcomers - held[:, None] - toll, _CHANGE_PRICE)
+    """What each newcomer would add to the support that is `held`, less the price of another hand.
+
+    The longer the text, the more stretches resemble someone else by chance. So the price rises with its length, and in
+    a book a newcomer also pays a toll on each window, which a short, clear run can afford and a faint likeness cannot.
+    """
+    length = len(held) / _USUAL_WINDOWS
+    advantages = newcomers - held[:, None] - _TOLL * max(np.log(length), 0)
+    return detour_gains(advantages, _CHANGE_PRICE) - _HAND_PRICE * min(np.sqrt(length), 1)
 
 
 def _likeness(wording: csr_array, path: Array, hands: int) -> Array:
