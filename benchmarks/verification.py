@@ -11,15 +11,16 @@ from pathlib import Path
 
 import numpy as np
 from corpora import Row, as_known, as_questioned, grouped, parser, print_table, read
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
+
 from quillprint.models import engine
 from quillprint.models.attribution import Scored
 from quillprint.models.evaluation.claims import verification_scores
 from quillprint.models.options import Options
 from quillprint.models.questioned import Questioned
 from quillprint.models.verification.calibration import TELLING, calibration_of
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import normalize
 
 Problem = tuple[list[Row], list[Row]]
 ITERATIONS = 100

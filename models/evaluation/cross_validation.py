@@ -17,6 +17,7 @@ from .figures import summarise
 from .outcomes import Outcomes
 from .rounds import play
 
+_ENOUGH_OUTSIDERS = 10
 _FEW_FOLDS = 3
 _FEW_AUTHORS = 5
 _REMNANT = 0.1
@@ -39,13 +40,8 @@ def cross_validate(model: Model, *, closed_set: bool) -> Evaluation:
 
     rounds = [_only(one_round(known, fold), tested) for fold in np.unique(known.folds[tested])]
     complete = len(rounds)
-    for round_ in training_rounds(known):
-        present = np.unique(known.labels[round_.training])
-        if len(present) > 1:
-            rounds.append(_only(round_, testable & ~np.isin(known.labels, present)))
-    played = in_threads(
-        lambda round_: play(model, known, round_, closed_set=closed_set), [one for one in rounds if len(one.held_out)]
-    )
+    rounds += _outsider_rounds(known, testable)
+    played = in_threads(lambda round_: play(model, known, round_, closed_set=closed_set), rounds)
     outsiders = [each.texts for each in played[complete:]]
     notes = _notes_on_design(model, known, tested, within_work=within_work) + _notes_on_texts(model, known, repeats)
     return summarise(
@@ -62,6 +58,25 @@ def cross_validate(model: Model, *, closed_set: bool) -> Evaluation:
 
 def _only(round_: Round, wanted: Array) -> Round:
     return Round(round_.training, round_.held_out[wanted[round_.held_out]])
+
+
+def _outsider_rounds(known: Known, testable: Array) -> list[Round]:
+    """Those of the training, which cost nothing, and one more if they left few of many authors out."""
+    rounds, untried = [], testable.copy()
+
+    def add(round_: Round) -> None:
+        present = np.unique(known.labels[round_.training])
+        absent = testable & ~np.isin(known.labels, present)
+        if len(present) > 1 and absent.any():
+            rounds.append(_only(round_, absent))
+            untried[absent] = False
+
+    for round_ in training_rounds(known):
+        add(round_)
+    others = np.random.default_rng(0).permutation(np.unique(known.labels[untried]))
+    if known.authors - len(others) < _ENOUGH_OUTSIDERS:
+        add(one_round(known, known.folds.max(), others[: known.authors // 4]))
+    return rounds
 
 
 def _repeats(model: Model, known: Known) -> Array:

@@ -50,11 +50,11 @@ def summarise(
     by_length, from_excerpts = _by_length(own, excerpts)
     if from_excerpts:
         notes = [*notes, "Accuracy at lengths that few of the texts have was measured on stretches cut from the works."]
-    accuracy, named, chance = share(own.right, own.works), texts[texts.named], 1 / len(model.corpus.authors)
-    if accuracy.low <= chance:
-        guessing = f"guessing, which is right {chance:.0%} of the time"
+    accuracy, named = share(own.right, own.works), texts[texts.named]
+    if design != "test_set" and accuracy.low <= (chance := _chance(own, len(model.corpus.authors))):
         notes = [
-            f"These trials do not show that the engine is better than {guessing}. Check the labels, or add texts.",
+            f"These trials do not show that the answers are better than guessing, which is right {chance:.0%} of the "
+            "time. Check the labels, or add texts.",
             *notes,
         ]
     return Evaluation(
@@ -84,6 +84,11 @@ def summarise(
         verification=_verification(own, outsiders),
         notes=notes + model.reader.notes,
     )
+
+
+def _chance(texts: Outcomes, authors: int) -> float:
+    """The accuracy of the same answers, dealt out at random."""
+    return float(np.bincount(texts.leaders, minlength=authors)[texts.authors].mean() / len(texts))
 
 
 def _author_scores(names: list[str], authors: Array, answers: Array) -> tuple[list[AuthorScores], Scores]:

@@ -25,8 +25,8 @@ def _design_effect(hits: Array, works: Array) -> float:
     """
     _, work, sizes = np.unique(works, return_inverse=True, return_counts=True)
     value, by_work = hits.mean(), np.bincount(work, hits)
-    utmost = sizes @ sizes / len(hits)
-    witnesses = min(np.count_nonzero(by_work), np.count_nonzero(sizes - by_work), len(sizes) - 1)
+    utmost = float(sizes @ sizes / len(hits))
+    witnesses = np.min([np.count_nonzero(by_work), np.count_nonzero(sizes - by_work), len(sizes) - 1])
     if not witnesses:
         return utmost
     measured = ((by_work - value * sizes) ** 2).sum() / (len(hits) * value * (1 - value) * (1 - 1 / len(sizes)))

@@ -73,8 +73,8 @@ def _scores_from_training(model: Model, known: Known, round_: Round, units: Unit
             tried = trial_units(known, earlier.held_out)[0]
             keys = compress(_keys(tried), tried.total(known.tokens.word_counts) > 0)
             places = dict(zip(keys, np.flatnonzero(model.trials.rounds == turn), strict=True))
-            found = [places.get(key) for key in _keys(units)]
-            if None not in found:
+            found = np.array([places.get(key, -1) for key in _keys(units)])
+            if found.min() >= 0:
                 return model.trials.scores[found]
     return None
 

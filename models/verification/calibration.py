@@ -1,6 +1,6 @@
 """Likelihood ratios, calibrated on the model's trials and held to what those can support."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -35,7 +35,7 @@ _HIGHEST = 4.0
 _MOST_TRIALS, _MOST_FALSE_CLAIMS = 3000, 10_000
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Calibration:
     fusion: Fusion
     fewest_words: int
@@ -50,7 +50,8 @@ class Calibration:
     """How many honest held-out texts it rests on."""
     independent_texts: float
     within_work: bool
-    false_alarms: Curve
+    false_alarms: Curve = field(init=False)
+    """How often an honest text comes out doubtful."""
 
     @classmethod
     def fit(cls, model: Model, trials: Trials, judge: Judge) -> Self | None:
@@ -89,13 +90,13 @@ class Calibration:
             len(texts),
             np.sqrt(np.unique(works, return_counts=True)[1]).sum(),
             bool(within_work[honest].mean() > 0.5),
-            usual.own,
         )
         flagged = calibration._limited(clues, trials.scores, trials.words, trials.present)[true] <= -TELLING
         # A few trials without a false alarm do not show that there will be none.
         worth = calibration.independent_texts * (_WITHIN_WORK_WEIGHT if calibration.within_work else 1)
         rates = (flagged * worth + _USUAL_FALSE_ALARMS * _FALSE_ALARM_PRIOR) / (worth + _FALSE_ALARM_PRIOR)
-        return replace(calibration, false_alarms=Curve.fit(trials.words[honest], rates, weights[honest]))
+        calibration.false_alarms = Curve.fit(trials.words[honest], rates, weights[honest])
+        return calibration
 
     @property
     def reference_writers(self) -> int:
@@ -163,7 +164,7 @@ def _coefficients(clues: Array, true: Array, false: Array, weights: Array) -> Ar
 
     Half of the false claims' weight goes to texts by writers who were left out of the training.
     """
-    random, honest = np.random.default_rng(0), true.any(axis=1)
+    random, honest = np.random.default_rng(0), true.sum(axis=1) > 0
     features, shares = [clues[true]], [weights[honest]]
     kinds = [kind for kind in (false & honest[:, None], false & ~honest[:, None]) if kind.any()]
     for kind in kinds:

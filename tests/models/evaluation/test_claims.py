@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from quillprint.models.evaluation.claims import verification_scores
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
+
+from quillprint.models.evaluation.claims import verification_scores
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,12 +3,13 @@ from random import Random
 from typing import get_args
 
 import pytest
+from writers import Writer, corpus
+
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.evaluation import rounds
 from quillprint.models.options import Method, Options
 from quillprint.models.texts import KnownText
-from writers import Writer, corpus
 
 NAMES = "Ames", "Boyd", "Cole", "Dunn"
 

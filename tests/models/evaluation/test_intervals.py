@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from quillprint.models.evaluation.intervals import share
 from scipy.stats import binomtest
+
+from quillprint.models.evaluation.intervals import share
 
 
 @pytest.mark.parametrize(("hits", "size"), [(0, 7), (1, 1), (12, 12), (30, 40), (3, 500)])

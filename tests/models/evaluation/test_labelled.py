@@ -1,10 +1,11 @@
 import pytest
+from sklearn.metrics import precision_recall_fscore_support
+from writers import Writer, corpus
+
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.options import Options
 from quillprint.models.texts import QuestionedText
-from sklearn.metrics import precision_recall_fscore_support
-from writers import Writer, corpus
 
 TESTED = ["Ames", "Boyd", "Cole"]
 

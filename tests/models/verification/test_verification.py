@@ -4,13 +4,14 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from writers import Writer, corpus
+
 from quillprint import service
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.options import Method, Options
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.models.verification.strength import strength
-from writers import Writer, corpus
 
 NAMES = "Ames", "Boyd", "Cole", "Dunn", "Eyre", "Fry", "Gale", "Hart"
 REFERENCE = "Quennell", "Rutledge", "Stroud", "Thorne", "Upjohn"
