@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 from corpora import as_known, as_questioned, grouped, parser, print_table, read
+from sklearn.metrics import precision_recall_fscore_support
+
 from quillprint.models import engine
 from quillprint.models.options import Method, Options
 from quillprint.models.texts import KnownText, QuestionedText
-from sklearn.metrics import precision_recall_fscore_support
 
 PUBLISHED: dict[tuple[str, Method], list[float]] = {
     ("large", "flf"): [0.119, 0.054, 0.041, 0.155],

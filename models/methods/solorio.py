@@ -28,7 +28,8 @@ from .syntax import Syntax
 SELECTED_WORDS = 5000
 _CLUSTERED_WORDS = 1000
 _MOST_Z = 2
-_COST, _SWEEPS = 1.0, 10
+_COST = 1.0
+_SWEEPS = 30  # The cosines are much alike, which slows the descent: 10 sweeps cost MSMF two points of accuracy.
 
 
 @dataclass(eq=False)

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from writers import Writer, corpus
+
 from quillprint.models import engine, kenlm_models
 from quillprint.models.options import Options
 from quillprint.models.text.tokens import Tokens
 from quillprint.models.texts import KnownText
-from writers import Writer, corpus
 
 AWKWARD = "A NUL \0 and <s> or </s> or <unk>,\ta tab, 🪶 and \ud800 alone\u00a0\u2003\x1f\x85 end the line."
 TEXTS = {

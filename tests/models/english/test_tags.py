@@ -1,6 +1,7 @@
+from textblob.en import parser
+
 from quillprint.models.english.tags import TAGS, tags_of
 from quillprint.models.text.tokens import Tokens
-from textblob.en import parser
 
 
 def tagged(text):

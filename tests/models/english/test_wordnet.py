@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+
 from quillprint.models.english.wordnet import PARTS_OF_SPEECH, WordNet, wordnet
 
 SCRIPT = Path(__file__).parents[3] / "scripts" / "wordnet_table.py"

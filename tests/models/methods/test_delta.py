@@ -3,14 +3,15 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from writers import Writer, corpus
+
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.methods.delta import WordTable
 from quillprint.models.options import Options
 from quillprint.models.text.tokens import Tokens
 from quillprint.models.texts import KnownText, QuestionedText
-from scipy.spatial.distance import cdist
-from writers import Writer, corpus
 
 measures = pytest.mark.parametrize("measure", ["delta", "cosine-delta"])
 

@@ -8,12 +8,13 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from writers import Writer, corpus
+
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.methods import METHODS
 from quillprint.models.options import Method, Options
 from quillprint.models.texts import KnownText, QuestionedText
-from writers import Writer, corpus
 
 AUTHORS = "Ames", "Boyd", "Cole", "Dunn"
 TEXTS = [QuestionedText(f"{name} {n}", Writer(name).write(900, n), name) for name in AUTHORS for n in range(3)]

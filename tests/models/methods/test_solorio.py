@@ -1,5 +1,9 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from sklearn.metrics import mutual_info_score
+from writers import corpus
+
 from quillprint.models.corpus import Corpus
 from quillprint.models.features.modalities import CLUSTERS_PER_AUTHOR
 from quillprint.models.features.vocabulary import Vocabulary
@@ -10,9 +14,6 @@ from quillprint.models.numeric.clusters import centroids
 from quillprint.models.options import Options
 from quillprint.models.signals.signal import Units
 from quillprint.models.texts import KnownText
-from scipy.sparse import csr_array
-from sklearn.metrics import mutual_info_score
-from writers import corpus
 
 
 def studied(texts):

@@ -1,4 +1,5 @@
 import pytest
+
 from quillprint.models import engine
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText

@@ -1,4 +1,5 @@
 import pytest
+
 from quillprint.models.english.tags import TAGS
 from quillprint.models.errors import InputError
 from quillprint.models.features.batch import Batch

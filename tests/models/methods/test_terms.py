@@ -1,9 +1,10 @@
 import numpy as np
+from writers import corpus
+
 from quillprint.models.corpus import Corpus
 from quillprint.models.methods.terms import Terms
 from quillprint.models.model import study
 from quillprint.models.options import Options
-from writers import corpus
 
 
 def test_held_out_passages_are_taken_out_of_the_whole_texts():

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from quillprint.models.numeric import clusters
 from quillprint.models.numeric.clusters import centroids, unit_rows
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from quillprint.models.numeric.keys import MISSING, KeyTable
 
 

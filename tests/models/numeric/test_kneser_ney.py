@@ -12,6 +12,7 @@ from random import Random
 
 import numpy as np
 import pytest
+
 from quillprint.models import kenlm_models
 from quillprint.models.numeric.kernel import bounds_of
 from quillprint.models.numeric.kneser_ney import Estimator, FoldedModels

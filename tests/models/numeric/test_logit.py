@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from quillprint.models.numeric.logit import fit_logistic, fit_newton, log_softmax, logistic
 from scipy import optimize, special
+
+from quillprint.models.numeric.logit import fit_logistic, fit_newton, log_softmax, logistic
 
 CLOSE_ENOUGH = 0.05
 """In log likelihood: the fit stops once a further step would gain less than the data can tell apart."""

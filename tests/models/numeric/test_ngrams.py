@@ -3,6 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
+
 from quillprint.models.numeric import ngrams as ngrams_module
 from quillprint.models.numeric.kernel import bounds_of
 from quillprint.models.numeric.keys import MISSING

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from quillprint.models.numeric.sparse import keep_columns, membership, product, tally
 from scipy.sparse import csr_array
+
+from quillprint.models.numeric.sparse import keep_columns, membership, product, tally
 
 
 @pytest.fixture(params=range(8))

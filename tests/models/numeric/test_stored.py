@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 import pytest
-from quillprint.models.numeric.stored import Stored
 from scipy.sparse import csr_array
+
+from quillprint.models.numeric.stored import Stored
 
 
 @dataclass(eq=False)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from quillprint.models.numeric.clusters import unit_rows
-from quillprint.models.numeric.svm import BIAS, Svm
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
+
+from quillprint.models.numeric.clusters import unit_rows
+from quillprint.models.numeric.svm import BIAS, Svm
 
 TEXTS, TRAINED = 160, np.arange(20, 140)
 

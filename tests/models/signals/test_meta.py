@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
+from writers import corpus
+
 from quillprint.models.corpus import Corpus
 from quillprint.models.features.modalities import Modalities
 from quillprint.models.model import study
 from quillprint.models.options import Options
 from quillprint.models.signals.meta import RIDGE, Meta
 from quillprint.models.signals.signal import Units
-from sklearn.linear_model import Ridge
-from writers import corpus
 
 
 @pytest.mark.parametrize("modalities", [["stylistic", "lexical", "syntactic", "perplexity"], ["stylistic"]])
