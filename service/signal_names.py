@@ -8,7 +8,7 @@ _NAMES = {
     "synonyms": "Synonym choice",
     "meta": "Meta features",
     "delta": "Cosine Delta",
-    "cosine_delta": "Cosine Delta, as set",
+    "cosine_delta": "Cosine Delta, nearest text",
     "burrows_delta": "Burrows's Delta",
     "synonym1": "Synonym model 1",
     "synonym2": "Synonym model 2",

@@ -48,7 +48,7 @@ KINDS_WITH: dict[str, tuple[Kind, ...]] = {
     "culling": tuple(KINDS),
     "closed_set": ("attribute", "rolling", "evaluate"),
     "together": ("attribute", "verify"),
-    "mask_content": _TRAINED,
+    "mask_content": tuple(KINDS),
     "keep_typography": tuple(KINDS),
     "top": ("attribute",),
 }

@@ -55,7 +55,7 @@ class DropZone {
   async show() {
     this.previewing.abort();
     this.previewing = new AbortController();
-    const paths = [...this.files.keys()];
+    const paths = [...this.files.keys()].sort();
     const more = paths.length > NAMES_SHOWN ? ` and ${(paths.length - NAMES_SHOWN).toLocaleString("en")} more` : "";
     this.clear.hidden = !paths.length;
     this.output.textContent = paths.slice(0, NAMES_SHOWN).join(", ") + more;
