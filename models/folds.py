@@ -16,7 +16,7 @@ FOLDS = 5
 _PASSAGES_AN_AUTHOR = 160  # Past some 80,000 words, more of the same books adds time and no accuracy.
 _FINEST_PASSAGE = 60
 _SNIPPETS = 1000
-_SNIPPET_TOKENS = 8, 300
+_SNIPPET_TOKENS = 10, 300
 _MOST_WORKS_COMPARED = 1000
 
 
@@ -37,6 +37,7 @@ def known_passages(corpus: Corpus, reader: Reader, tokens: Tokens, options: Opti
         reader.language,
         {},
         size=len(passages),
+        parents=parents,
         authors=len(corpus.authors),
         labels=corpus.labels[texts],
         texts=texts,
@@ -74,6 +75,8 @@ def _folds(labels: Array, works: Array, subjects: csr_array | None) -> Array:
     passages stay together, and so do an author's works on similar `subjects`. An only work is cut into consecutive
     stretches, and an only passage is never held out.
     """
+    if subjects is not None and not _subjects_tell(labels, works, subjects):
+        subjects = None
     own_rows = [np.flatnonzero(labels == author) for author in np.unique(labels)]
     own_works = [np.unique(works[rows], return_inverse=True)[1] for rows in own_rows]
     several = [work.max() + 1 for work in own_works if work.max()]
@@ -92,11 +95,29 @@ def _folds(labels: Array, works: Array, subjects: csr_array | None) -> Array:
     return folds
 
 
-def _alike(vectors: csr_array, count: int) -> Array:
-    """Groups of equal size: again and again, the tightest neighbourhood among the vectors that are left."""
+def _subjects_tell(labels: Array, works: Array, subjects: csr_array) -> bool:
+    """Whether a work's nearest in subject is by its own author more often than by chance.
+
+    If not, holding out one author's texts on a subject would only hand that subject to the rivals.
+    """
+    _, firsts, work = np.unique(works, return_index=True, return_inverse=True)
+    step = len(firsts) // _MOST_WORKS_COMPARED + 1
+    cosines, authors = _cosines((membership(work, len(firsts)) @ subjects)[::step]), labels[firsts][::step]
+    np.fill_diagonal(cosines, -1)
+    chances = (np.bincount(authors)[authors] - 1) / (len(authors) - 1)
+    hits = (authors[cosines.argmax(axis=1)] == authors).sum()
+    return bool(hits > chances.sum() + 3 * np.sqrt(chances @ (1 - chances)))
+
+
+def _cosines(vectors: csr_array) -> Array:
     products = (vectors @ vectors.T).toarray()
     lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
-    cosines, groups = products / np.outer(lengths, lengths), np.full(len(products), -1)
+    return products / np.outer(lengths, lengths)
+
+
+def _alike(vectors: csr_array, count: int) -> Array:
+    """Groups of equal size: again and again, the tightest neighbourhood among the vectors that are left."""
+    cosines, groups = _cosines(vectors), np.full(vectors.shape[0], -1)
     for group in range(count):
         left = np.flatnonzero(groups < 0)
         among = cosines[np.ix_(left, left)]

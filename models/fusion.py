@@ -108,6 +108,14 @@ class Fusion(Stored):
         """Each signal's part of the log odds, by text, author and signal."""
         return (scores - self.biases) * (at_lengths(words) @ self.weights)[:, None, :]
 
+    def fused(self, scores: Array, words: Array) -> Array:
+        """By text and author: without the prior, and on one scale at every length."""
+        return self.contributions(scores, words).sum(axis=2) / np.maximum(self.sharpness(words), 1e-9)[:, None]
+
+    def leads(self, scores: Array, words: Array, present: Array) -> Array:
+        """Each author's `fused` score less the candidates' mean."""
+        return _centred(self.fused(scores, words)[:, :, None], present)[:, :, 0]
+
     def log_odds(self, scores: Array, words: Array) -> Array:
         return self.contributions(scores, words).sum(axis=2) + self.log_prior
 
@@ -154,7 +162,7 @@ def _defaults(names: list[str], counted: Collection[str], spreads: Array, messag
     spread = max(spreads[linear][0], 1e-9) if linear.any() else _USUAL_SPREAD
     units = np.where(linear, 1, np.where(spreads > 1e-9, spreads / spread, 0))
     # Little known text gives small scores, each of which then says more.
-    sharpness = np.array(_SHARPNESS[messages]) * (np.sqrt(_USUAL_SPREAD / max(spread, 0.03)) if spreads.any() else 1)
+    sharpness = np.array(_SHARPNESS[messages]) * (np.sqrt(_USUAL_SPREAD / max(spread, 0.05)) if spreads.any() else 1)
     weights = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True)
     return np.divide(weights, units, out=np.zeros_like(weights), where=units > 0), units
 

@@ -12,16 +12,19 @@ import numpy as np
 
 from .features.batch import Known
 from .fusion import Fusion, trial_weights, within_work_share
+from .numeric.curves import Usual
 from .numeric.kernel import Array
 from .numeric.logit import logistic
 from .numeric.stored import Stored
 from .trials import Trials
 
-_OTHER_WORK = 0.65
+_OTHER_WORK = 0.62
 """What true authors score on another work, as a share of what they score within one."""
-_COEFFICIENTS = np.array([-1.88, 1.15, -0.38, 0.25])
-"""Of `Judge.clues`, for the log likelihood ratio of a candidate against an outsider."""
-_LENGTHS = 12
+_COEFFICIENTS = np.array([-1.8, 1.2, -0.3, 0.15, 0.2, 0.3])
+"""Of `Judge._clues`, for the log likelihood ratio of a candidate against an outsider."""
+_TELLING = 1.5  # Signals that tell less than this say little about outsiders too.
+_ABSOLUTE = "word_pairs"
+"""The signal whose score means something without rivals to compare."""
 _FEWEST_WORDS = 5, 40
 
 
@@ -46,26 +49,31 @@ class Judgement:
 @dataclass(eq=False)
 class Judge(Stored):
     fusion: Fusion
-    log_lengths: Array
-    own_scores: Array
-    """The true author's usual lead over the mean candidate at those lengths, in the linear model's units."""
+    leads: Usual | None
+    """The true author's lead over the mean candidate, in the linear model's units; None without trials."""
+    fits: Usual | None
+    """The true author's score under the signal that `absolute` numbers."""
+    absolute: int
+    within_work: float
+    messages: bool
     fewest_words: int
 
     @classmethod
     def fit(
         cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False
     ) -> Self:
-        fusion = Fusion.fit(trials, names, known, only=only, raw=raw)
+        fusion, absolute = Fusion.fit(trials, names, known, only=only, raw=raw), names.index(_ABSOLUTE)
         fewest = int(np.clip(np.median(known.tokens.word_counts[: known.size]) / 10, *_FEWEST_WORDS))
-        trials = trials[~trials.outsider & (trials.present.mean(axis=1) > 0.85)]
+        trials = trials[~trials.outsider & (trials.present.mean(axis=1) > 0.8)]
         if not len(trials):
-            return cls(fusion, np.log([5.0, 500.0]), np.array([0.1, 0.3]), fewest)
-        own = _leads(fusion, trials.scores, trials.words, trials.present)[np.arange(len(trials)), trials.labels]
-        logs = np.log(trials.words)
-        lengths = np.linspace(logs.min(), logs.max(), _LENGTHS)
-        nearness = np.exp(-2 * (lengths[:, None] - logs) ** 2) * trial_weights(trials, messages=known.messages)
-        discount = _OTHER_WORK ** within_work_share(trials[trials.passages == 1], known.messages)
-        return cls(fusion, lengths, np.maximum(discount * (nearness @ own) / nearness.sum(axis=1), 0.02), fewest)
+            return cls(fusion, None, None, absolute, 1.0, known.messages, fewest)
+        own, weights = (np.arange(len(trials)), trials.labels), trial_weights(trials, messages=known.messages)
+        leads, fits = (
+            Usual.fit(trials.words, values[own], weights, trials.labels, known.authors)
+            for values in (fusion.leads(trials.scores, trials.words, trials.present), trials.scores[:, :, absolute])
+        )
+        within_work = within_work_share(trials[trials.passages == 1], known.messages)
+        return cls(fusion, leads, fits, absolute, within_work, known.messages, fewest)
 
     def judge(self, scores: Array, words: Array, present: Array, *, closed_set: bool) -> Judgement:
         """`scores` are by text, author and signal; `present` says which authors are candidates for each text."""
@@ -75,24 +83,30 @@ class Judge(Stored):
         among = self.fusion.probabilities(log_odds * trust[:, None], present)
         unknown = np.zeros(len(words))
         if not closed_set:
-            prior = outsider_prior(present.sum(axis=1))
-            ratio = trust * (self.clues(scores, words, present, among) @ _COEFFICIENTS)
+            # The fewer the candidates, the likelier it is that the writer is not among them. A mailbox, unlike a
+            # list of suspects, already holds most of those who write to it.
+            prior = np.minimum((0.1 if self.messages else 0.2) + 0.8 / present.sum(axis=1), 0.5)
+            ratio = trust * (self._clues(scores, words, present, among) @ _COEFFICIENTS)
             unknown = np.clip(logistic(np.log(prior / (1 - prior)) - ratio), self.fusion.floor, 1 - self.fusion.floor)
         return Judgement(log_odds, among * (1 - unknown[:, None]), unknown, words >= self.fewest_words)
 
-    def clues(self, scores: Array, words: Array, present: Array, among: Array) -> Array:
-        """A constant; the leader's share of a true author's usual lead; how telling that is; and the leader's margin."""
-        own = np.interp(np.log(np.maximum(words, 1)), self.log_lengths, self.own_scores)
-        lead = _leads(self.fusion, scores, words, present)[np.arange(len(words)), among.argmax(axis=1)]
-        telling = np.sqrt(own * self.fusion.sharpness(words))
-        return np.column_stack([np.ones(len(words)), lead / own * telling, telling, -np.log(1.02 - among.max(axis=1))])
-
-
-def outsider_prior(candidates: Array) -> Array:
-    """The fewer the candidates, the likelier it is that the writer is not among them."""
-    return np.minimum(0.1 + 1 / candidates, 0.5)
-
-
-def _leads(fusion: Fusion, scores: Array, words: Array, present: Array) -> Array:
-    fused = fusion.contributions(scores, words).sum(axis=2) / np.maximum(fusion.sharpness(words), 1e-9)[:, None]
-    return fused - (fused * present).sum(axis=1, keepdims=True) / present.sum(axis=1, keepdims=True)
+    def _clues(self, scores: Array, words: Array, present: Array, among: Array) -> Array:
+        """A constant, the leader's share of a true author's usual lead, how telling that lead is, the leader's margin,
+        and how far its lead and its absolute score lie from those of its own held-out texts."""
+        if self.leads is None or self.fits is None:
+            return np.zeros((len(words), len(_COEFFICIENTS)))
+        leaders = among.argmax(axis=1)
+        chosen = np.arange(len(words)), leaders
+        lead = self.fusion.leads(scores, words, present)[chosen]
+        usual = np.maximum(self.leads.mean(words) * _OTHER_WORK**self.within_work, 0.02)
+        telling = np.sqrt(usual * self.fusion.sharpness(words))
+        weight, across_works = np.minimum(telling / _TELLING, 1), 1 - self.within_work
+        clues = [
+            weight,
+            telling * lead / usual,
+            telling,
+            weight * -np.log(1.02 - among.max(axis=1)),
+            across_works * telling * np.clip(self.leads.deviations(words, lead, leaders), -4, 0),
+            across_works * np.clip(self.fits.deviations(words, scores[:, :, self.absolute][chosen], leaders), -4, 1),
+        ]
+        return np.column_stack(clues)

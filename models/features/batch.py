@@ -69,10 +69,12 @@ class Batch:
 
 @dataclass(eq=False)
 class Known(Batch):
-    """The known passages come first. The rows after them are snippets of those, which only test short lengths."""
+    """The known passages come first. The rows after them are snippets of those, to teach and test short lengths."""
 
     size: int
     """How many rows are passages."""
+    parents: Array
+    """The passage that each snippet is cut from."""
     authors: int
     labels: Array
     texts: Array

@@ -24,17 +24,24 @@ class Linear(Signal):
 
     @classmethod
     def fit(cls, known: Known, rows: Array) -> Self:
-        labels = known.labels[rows]
-        shares = np.bincount(labels)[labels] * len(np.unique(labels)) / len(rows)
-        costs = (_MESSAGE_COST if known.messages else _COST) / shares
-        # With far more features than passages every margin is met, so costs alone leave the author with the most
-        # text ahead. Asking a wider margin of those with little text evens that out.
-        margins = np.maximum(shares, 0.1) ** (0 if known.messages else -_MARGIN_POWER)
+        # A model that has met only whole passages is biased on short texts, so it learns from their snippets too.
+        snippets = np.flatnonzero(np.isin(known.parents, rows))
+        lengths = np.diff(known.tokens.bounds)
+        worth = np.append(
+            np.ones(len(rows)), np.sqrt(lengths[known.size + snippets] / lengths[known.parents[snippets]])
+        )
+        passages = np.bincount(known.labels[rows])
         # Many rows converge in few sweeps, and few rows cost little.
         sweeps = int(np.clip(6000 // len(rows), 4 if known.messages else 3, 10))
-        return cls(
-            Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps)
-        )
+        rows = np.append(rows, known.size + snippets)
+        labels = known.labels[rows]
+        shares = passages[labels] / passages[passages > 0].mean()
+        costs = (_MESSAGE_COST if known.messages else _COST) * worth**2 / shares
+        # With far more features than passages every margin is met, so costs alone leave the author with the most
+        # text ahead. Asking a wider margin of those with little text evens that out.
+        margins = worth * np.maximum(shares, 0.1) ** (0 if known.messages else -_MARGIN_POWER)
+        svm = Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps)
+        return cls(svm)
 
     def score(self, batch: Batch, units: Units) -> Array:
         return units.mean(batch, self.svm.scores(batch.of(self.views), units.rows))
