@@ -89,6 +89,7 @@ def rolling(author="Wren", rival="Barrow"):
         segments=[
             span | {"author": hand, "probability": 0.9} for span, hand in zip(spans, [author, rival, None], strict=True)
         ],
+        left_out=result(author, rival).left_out,
         windows=[span | window for span in spans],
     )
 

@@ -42,6 +42,15 @@ def follow(page: Page, name: str) -> None:
     print(page.inner_text("h1"))
 
 
+def ask_differently(page: Page, job: str, kind: str, **fields: str) -> None:
+    page.goto(job)
+    follow(page, "Ask differently")
+    page.check(f"[name=kind][value={kind}]")
+    for name, value in fields.items():
+        page.fill(f"[name={name}]", value)
+    follow(page, "Analyse")
+
+
 def follow_the_tutorial(page: Page, folder: Path) -> None:
     page.goto("/")
     page.set_input_files("[name=known][webkitdirectory]", folder / "known")
@@ -61,19 +70,11 @@ def follow_the_tutorial(page: Page, folder: Path) -> None:
     follow(page, "How reliable is this corpus?")
     take(page, "evaluation", ".heading", ".tippett")
 
-    page.goto(twelve)
-    follow(page, "Ask differently")
-    page.check("[name=kind][value=verify]")
-    page.fill("[name=author]", "Hamilton")
-    follow(page, "Analyse")
+    ask_differently(page, twelve, "verify", author="Hamilton")
     follow(page, "federalist-51.txt")
     take(page, "verification", ".heading", ".card:has(.propositions)")
 
-    page.goto(twelve)
-    follow(page, "Ask differently")
-    page.check("[name=kind][value=map]")
-    page.fill("[name=mfw]", "300")
-    follow(page, "Analyse")
+    ask_differently(page, twelve, "map", mfw="300")
     save("map", page.request.get(f"{page.url}/results/0/overview.png").body())
 
     spliced = (folder / "federalist-78.txt").read_bytes() + (folder / "disputed/federalist-51.txt").read_bytes()

@@ -45,6 +45,8 @@ def _name(name: str | None) -> Markup:
 
 
 def _attribution(result: Result, options: Options) -> Markup:
+    if result.verdict == "inconclusive" and result.copy_of:
+        return Markup("This is a copy of a known text, so its style cannot show who wrote it.")
     if result.verdict == "inconclusive":
         return Markup("The evidence is not enough to name an author.")
     if result.verdict == "none_of_these":

@@ -75,6 +75,12 @@ def test_the_shades_and_what_was_left_out_fall_on_their_words():
     ]
 
 
+@pytest.mark.parametrize("kind", ["attribute", "rolling"])
+def test_what_was_left_out_is_listed_with_the_reason(kind):
+    listed = report([samples.OF_EACH_KIND[kind]()], kind=kind).get_element_by_id("left-out-0").text_content()
+    assert all(part in listed for part in ("3 words", "All rights reserved.", "known texts repeat", "Barrow"))
+
+
 def test_evidence_that_carries_no_weight_is_not_offered_as_grounds():
     assert "commence" in wording(report([samples.result()]))
     assert "commence" not in wording(report([samples.result(evidence=samples.evidence(synonym_lean=0.001))]))

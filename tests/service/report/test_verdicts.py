@@ -36,6 +36,10 @@ def test_the_leader_is_not_named_without_an_attribution(verdict):
     assert "Wren" not in said(samples.result(verdict=verdict))
 
 
+def test_a_copy_is_called_a_copy():
+    assert "copy of a known text" in said(samples.result(verdict="inconclusive", copy_of="Harbour.txt"))
+
+
 def test_a_closed_set_is_stated_as_a_condition():
     assert said(samples.result(), closed_set=True).startswith("If the writer is one of these authors,")
 
