@@ -87,7 +87,7 @@ def _read(corpus: Corpus, typography: int, author: int) -> Sample:
     numbers = np.flatnonzero(corpus.labels == author)
     starts, ends = corpus.encoded_bounds[numbers], corpus.encoded_bounds[numbers + 1]
     if (size := (ends - starts).sum()) <= _MOST_BYTES:
-        texts = [corpus.text(number) for number in numbers]
+        texts = [corpus.text(number) for number in numbers.tolist()]
     else:
         bounds, firsts = cut(bounds_of(ends - starts), _EXCERPT_BYTES)
         chosen = _evenly(len(bounds) - 1, int((len(bounds) - 1) * _MOST_BYTES / size) + 1)

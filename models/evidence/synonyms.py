@@ -65,7 +65,7 @@ def _alternatives(chosen: list[str], forms: dict[str, tuple[str, str]]) -> dict[
         form: {table.lemmas[lemma] for lemma in rows.indices[first:last].tolist()}
         for form, (first, last) in zip(words, pairwise(rows.indptr), strict=True)
     }
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for word in chosen:
         (stem, tag), own = forms[word], synonyms[forms[word]]
         for other in sorted(own - {stem}):
