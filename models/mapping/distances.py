@@ -65,7 +65,7 @@ def _passages(tokens: Tokens, points: Array, language: Language, options: Option
         folds=np.full(len(labels), -1),
         messages=False,
         options=options,
-        parents=np.arange(len(labels)),
+        parents=np.zeros(0, np.int64),
         whole=None,
     )
 
