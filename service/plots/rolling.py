@@ -13,8 +13,7 @@ _LEGEND_COLUMNS = 5
 
 def probabilities(figure: Figure, rolling: Rolling) -> None:
     windows = rolling.windows
-    first, last = rolling.segments[0].start, rolling.segments[-1].end
-    middles = [((window.start + window.end) / 2 - first) / (last - first) for window in windows]
+    edges = [0, *(window.end / windows[-1].end for window in windows)]
     layers = [
         (label(author, 24), mark.colour, [window.probabilities.get(author, 0) for window in windows])
         for author, mark in marks_for(segment.author for segment in rolling.segments).items()
@@ -28,8 +27,8 @@ def probabilities(figure: Figure, rolling: Rolling) -> None:
     figure.set_layout_engine("none")
     figure.set_size_inches(10.5, height)
     axes = figure.add_axes((_LEFT, below / height, _RIGHT - _LEFT, 2 / height))
-    to_the_edges = [[share[0], *share, share[-1]] for share in shares]
-    areas = axes.stackplot([0, *middles, 1], to_the_edges, colors=colours, alpha=0.8, linewidth=0)
+    steps = [[share[0], *share] for share in shares]
+    areas = axes.stackplot(edges, steps, step="pre", colors=colours, alpha=0.8, linewidth=0)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Place in the text", yticks=[0, 0.5, 1])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
