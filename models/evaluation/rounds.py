@@ -11,7 +11,7 @@ from ..judge import Judge
 from ..model import Model
 from ..numeric.kernel import Array, bounds_of
 from ..signals.signal import Units
-from ..trials import Round, training_rounds, trial_units
+from ..trials import Round, Trials, training_rounds, trial_units
 from ..verification.calibration import FEWEST_REFERENCE_WRITERS, Calibration
 from .outcomes import NOBODY, Outcomes
 from .variants import Variants
@@ -35,9 +35,9 @@ def play(model: Model, known: Known, round_: Round, *, closed_set: bool) -> Play
     if scores is None:
         scores = np.stack([type(one).fit(known, round_.training).score(known, units) for one in model.signals], -1)
 
-    unseen = np.setdiff1d(known.texts[round_.held_out], known.texts[round_.training])
-    trials = model.trials[~np.isin(model.trials.texts, unseen)]
+    trials = _other_trials(model.trials, known, round_)
     judge = Judge.fit(trials, model.names, known, only=[model.method] if model.method else [], raw=bool(model.method))
+    judge.growth = 1.0  # These scores rest on no more known text than the trials' do.
     calibration = Calibration.fit(model, trials, judge) if candidates.sum() > FEWEST_REFERENCE_WRITERS else None
     variants = Variants([], {}) if of_outsiders else Variants.fit(model, known, round_.training)
     outcomes = Outcomes.of(
@@ -50,6 +50,12 @@ def play(model: Model, known: Known, round_: Round, *, closed_set: bool) -> Play
         variants=variants.leaders(judge.fusion, known, units, scores, words),
     )
     return Played(outcomes[whole], outcomes[~whole], variants.names)
+
+
+def _other_trials(trials: Trials, known: Known, round_: Round) -> Trials:
+    """Without the round's texts, unless they are all there is: a large corpus is calibrated on one fold alone."""
+    others = trials[~np.isin(trials.texts, np.setdiff1d(known.texts[round_.held_out], known.texts[round_.training]))]
+    return trials if others.outsider.all() else others
 
 
 def _texts_and_excerpts(known: Known, rows: Array, *, excerpts: bool) -> tuple[Units, Array, Array]:

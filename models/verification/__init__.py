@@ -16,7 +16,6 @@ from ..results import Evidence, Verification
 from ..texts import QuestionedText
 from .anonymity import anonymous
 from .calibration import ENOUGH_KNOWN_WORDS, FEWEST_REFERENCE_WRITERS, TELLING, Calibration, calibration_of
-from .leads import fused
 from .strangeness import NOTICEABLE
 from .strength import strength
 
@@ -125,7 +124,7 @@ class _Weighed:
         from ..evidence import explain
 
         if rival is None or rival == author:
-            closeness = fused(self.calibration.fusion, self.scored.scores[[row]], self.words[[row]])[0]
+            closeness = self.calibration.fusion.fused(self.scored.scores[[row]], self.words[[row]])[0]
             others = self.calibration.population & (np.arange(len(closeness)) != author)
             rival = int(np.where(others, closeness, -np.inf).argmax())
         evidence = explain(self.scored, row, author, rival)

@@ -10,11 +10,11 @@ from ..attribution import Scored
 from ..fusion import Fusion, trial_weights
 from ..judge import Judge
 from ..model import Model
+from ..numeric.curves import Curve
 from ..numeric.kernel import Array
 from ..numeric.logit import fit_logistic
-from ..signals.language_models import LongNgrams
 from ..trials import Trials
-from .leads import Curve, UsualLeads, fused, leads
+from .leads import UsualLeads, leads
 from .strangeness import Strangeness
 
 FEWEST_REFERENCE_WRITERS = 2
@@ -71,7 +71,7 @@ class Calibration:
 
         # Within a work the subject helps the true author, so that help is taken away before anything is learned.
         within_work = trials.within_work & (not model.reader.messages)
-        values = fused(judge.fusion, trials.scores, trials.words)
+        values = judge.fusion.fused(trials.scores, trials.words)
         flattering = _own_leads(trials, values, true, weights)(trials.words)
         values -= true * (within_work * (1 - _OTHER_WORK) * flattering)[:, None]
         usual = _usual_leads(trials, values, true, weights, model.reader.words)
@@ -84,7 +84,7 @@ class Calibration:
             judge.fewest_words,
             reference if reference.any() else ~reference,
             usual,
-            Strangeness.fit(trials, model.names.index(LongNgrams.name), false, weights),
+            Strangeness.fit(trials, model.names, false, weights),
             coefficients,
             np.minimum(model.reader.words / ENOUGH_KNOWN_WORDS, 1),
             len(texts),
@@ -115,7 +115,7 @@ class Calibration:
 
     def log_ratios(self, scores: Array, words: Array, present: Array) -> Array:
         """The log10 ratio of each author's claim to each text; NaN for an author who is not `present`."""
-        clues = self.usual.clues(fused(self.fusion, scores, words), words, present & self.population)
+        clues = self.usual.clues(self.fusion.fused(scores, words), words, present & self.population)
         return np.where(present, self._limited(clues, scores, words, present), np.nan)
 
     def of_texts(self, scored: Scored) -> Array:

@@ -1,14 +1,12 @@
 """How far true and false claimants lead the reference writers on this corpus, and what a given lead is then worth."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from ..fusion import Fusion
+from ..numeric.curves import Curve
 from ..numeric.kernel import Array
 
-_KNOTS = 12
 _SCATTER = 0.4
 """How much a true author's lead varies from work to work, as a share of its mean."""
 _CAUTION = 1.1
@@ -17,29 +15,6 @@ _UNCHARACTERISTIC = 0.005
 """The share of an author's texts that are no more like them than a stranger's."""
 _BEND = 2.0
 """Past this log ratio, the normal curves' tails are not to be believed."""
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A smooth mean of something by the length of the text."""
-
-    log_lengths: Array
-    means: Array
-
-    @classmethod
-    def fit(cls, words: Array, values: Array, weights: Array) -> Self:
-        logs = np.log(words)
-        lengths = np.linspace(logs[weights > 0].min(), logs[weights > 0].max(), _KNOTS)
-        nearness = np.exp(-2 * (lengths[:, None] - logs) ** 2) * weights
-        return cls(lengths, nearness @ values / nearness.sum(axis=1))
-
-    def __call__(self, words: Array) -> Array:
-        return np.interp(np.log(np.maximum(words, 1)), self.log_lengths, self.means)
-
-
-def fused(fusion: Fusion, scores: Array, words: Array) -> Array:
-    """By text and author: without the prior, and on one scale at every length."""
-    return fusion.contributions(scores, words).sum(axis=2) / np.maximum(fusion.sharpness(words), 1e-9)[:, None]
 
 
 def others_mean(values: Array, population: Array) -> Array:

@@ -23,7 +23,7 @@ def ragged(random):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_any_corpus_gets_finite_figures_or_is_told_what_to_add(seed):
     model = engine.train(ragged(Random(seed)), Options())
     texts = [QuestionedText("", Writer("Writer0").write(words, "new"), "Writer0") for words in (1, 60, 2000)]

@@ -2,14 +2,17 @@ from dataclasses import replace
 from random import Random
 from typing import get_args
 
+import numpy as np
 import pytest
 from writers import Writer, corpus
 
 from quillprint.models import engine
 from quillprint.models.errors import InputError
 from quillprint.models.evaluation import rounds
+from quillprint.models.model import study
 from quillprint.models.options import Method, Options
 from quillprint.models.texts import KnownText
+from quillprint.models.trials import one_round
 
 NAMES = "Ames", "Boyd", "Cole", "Dunn"
 
@@ -99,11 +102,18 @@ def test_with_many_authors_every_text_meets_every_candidate():
     assert evaluation.outsiders_named.trials
 
 
+def test_a_model_with_one_round_of_trials_still_calibrates_every_fold():
+    model = engine.train(corpus(), Options())
+    model.trials = model.trials[model.trials.rounds == 0]
+    round_ = one_round(known := study(model.corpus, Options())[1], 0)
+    assert np.isfinite(rounds.play(model, known, round_, closed_set=False).texts.ratios).all()
+
+
 def test_shuffled_labels_give_chance_and_flat_probabilities():
     known = corpus(texts=30, words=200)
     labels = Random(0).sample([text.author for text in known], len(known))
     evaluation = evaluated([replace(text, author=label) for text, label in zip(known, labels, strict=True)])
-    assert evaluation.accuracy.low < 0.25
+    assert evaluation.accuracy.low < 0.25 < evaluation.accuracy.high
     assert said(evaluation, "better than guessing")
     assert sum(each.probability * each.trials for each in evaluation.calibration) / len(known) < 0.45
     assert evaluation.named.value < 0.1
