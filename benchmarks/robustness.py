@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from random import Random
 
 import numpy as np
+from accuracy import calibration_error
 from corpora import Row, as_known, as_questioned, grouped, parser, print_table, read
 
 from quillprint.models import engine
@@ -28,16 +29,21 @@ def spaced(rows: list[Row], count: int) -> list[Row]:
 
 
 def measure(case: str, known: list[Row], questioned: list[Row], rivals: list[str]) -> Figures:
-    """Accuracy and calibration are the leader's, given that the writer is a candidate; naming is the default verdict."""
+    """Accuracy and calibration are the leader's in a closed set; naming is the default verdict."""
     model, texts = engine.train(as_known(known), Options()), as_questioned(questioned)
     leaders = [result.candidates[0] for result in engine.answer("attribute", model, texts, Options(closed_set=True))]
     named = [result.author for result in engine.answer("attribute", model, texts, Options())]
     right = np.array([leader.author == text.author for leader, text in zip(leaders, texts, strict=True)])
     chances = np.array([leader.probability for leader in leaders])
-    error = np.abs(np.bincount(np.minimum(chances * 10, 9).astype(int), chances - right)).sum() / len(texts)
     others = np.array([text.author for text in texts]) != rivals
     leads = np.array([leader.author for leader in leaders]) == rivals
-    return [case, right.mean(), error, leads[others].mean(), (np.array(named) == rivals)[others].mean()]
+    return [
+        case,
+        right.mean(),
+        calibration_error(chances, right),
+        leads[others].mean(),
+        (np.array(named) == rivals)[others].mean(),
+    ]
 
 
 def nouns(text: str) -> list[re.Match[str]]:

@@ -24,7 +24,7 @@ def papers(book: str) -> dict[int, str]:
     found = {}
     for number, paper in zip(parts[::2], parts[1::2], strict=True):
         body = re.split(r"To the People of the State of New York[:.,]?", paper, maxsplit=1)[-1]
-        body = re.split(r"^\s*PUBLIUS\.?\s*$", body, maxsplit=1, flags=re.MULTILINE)[0]
+        body = re.split(r"^\s*PUBLIUS\b", body, maxsplit=1, flags=re.MULTILINE)[0]
         found[int(number)] = re.sub(r"\((?:E?\d+)\)", "", body).strip() + "\n"
     return found
 

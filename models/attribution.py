@@ -118,6 +118,8 @@ class Scored:
 
     def _verdict(self, row: int) -> tuple[Verdict, list[str]]:
         judgement = self.judgement
+        if not self.questioned.model.judge.nameable[judgement.leaders[row]]:
+            return "inconclusive", ["There is too little known text to test the leading candidate. Add more."]
         if not judgement.enough[row]:
             return "inconclusive", []
         if judgement.probabilities[row].max() > 0.5:

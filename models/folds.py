@@ -16,7 +16,7 @@ FOLDS = 5
 _PASSAGES_AN_AUTHOR = 160  # Past some 80,000 words, more of the same books adds time and no accuracy.
 _FINEST_PASSAGE = 60
 _SNIPPETS = 1000
-_SNIPPET_TOKENS = 10, 300
+_SHORTEST_SNIPPET, _LONGEST_SNIPPET = 10, 300
 _MOST_WORKS_COMPARED = 1000
 
 
@@ -133,7 +133,7 @@ def _snippets(starts: Array, ends: Array, folds: Array, messages: bool) -> tuple
     eligible = np.flatnonzero(folds >= 0)
     wanted = 0 if messages else min(_SNIPPETS, 4 * len(eligible))
     parents = np.sort(np.resize(random.permutation(eligible), wanted))
-    sizes = np.exp(random.uniform(*np.log(_SNIPPET_TOKENS), wanted)).astype(np.int64)
+    sizes = (_SHORTEST_SNIPPET * (_LONGEST_SNIPPET / _SHORTEST_SNIPPET) ** random.random(wanted)).astype(np.int64)
     sizes = np.minimum(sizes, (ends - starts)[parents])
     firsts = random.integers(starts[parents], ends[parents] - sizes, endpoint=True)
     return parents, firsts, firsts + sizes

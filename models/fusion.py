@@ -20,7 +20,7 @@ KNOTS = np.log([6, 50, 500, 5000, 50000])
 """Lengths in words. Weights are set at these, and interpolated between them."""
 
 # The signals' shares at each knot, once all have the spread of the linear model's scores.
-_PROSE = {
+_PROSE: dict[str, list[float]] = {
     "linear": [1, 1, 1, 1, 1],
     "style": [0.05, 0.1, 0.2, 0.5, 0.8],
     "long_ngrams": [0.05, 0.1, 0.15, 0.1, 0.05],
@@ -28,7 +28,7 @@ _PROSE = {
     "meta": [0.03, 0.03, 0.03, 0.05, 0.1],
     "delta": [0.01, 0.01, 0.01, 0.2, 0.5],
 }
-_MESSAGES = {
+_MESSAGES: dict[str, list[float]] = {
     "linear": [1, 1, 1, 1, 1],
     "long_ngrams": [0.1, 0.25, 0.3, 0.3, 0.3],
     "word_pairs": [0.1, 0.15, 0.2, 0.2, 0.2],
@@ -83,11 +83,10 @@ class Fusion(Stored):
     ) -> Self:
         """`names` are the trials' signals, of which `only` some may count. If `raw`, a signal's own ranking stands."""
         messages, labels = known.messages, known.labels[: known.size]
-        amounts = np.bincount(labels, known.tokens.word_counts[: known.size]) + 1
         texts = np.bincount(labels[np.unique(known.texts[: known.size], return_index=True)[1]])
         trials = trials[~trials.outsider]
         plain = trials[trials.passages == 1]
-        biases, spreads = _biases(plain, np.log(amounts) * (not raw), messages)
+        biases, spreads = _biases(plain, np.log1p(known.words) * (not raw), messages)
         weights, units = _defaults(names, only or names, spreads, messages)
         # In a mailbox, who writes most is evidence. In a folder of books, it is only who was collected most.
         log_prior = _PRIOR_WEIGHT * np.log(texts + 1.0) * (messages and not raw)
@@ -168,7 +167,7 @@ def _defaults(names: list[str], counted: Collection[str], spreads: Array, messag
 
 
 def within_work_share(trials: Trials, messages: bool) -> float:
-    """Of the trials, with every author counting equally. Messages filed as one work still each have their own subject."""
+    """Of the trials, with every author counting equally. Messages filed as one work still differ in subject."""
     if messages or not len(trials):
         return 0.0
     return float(np.average(trials.within_work, weights=1 / np.bincount(trials.labels)[trials.labels]))

@@ -26,6 +26,7 @@ _TELLING = 1.5  # Signals that tell less than this say little about outsiders to
 _ABSOLUTE = "word_pairs"
 """The signal whose score means something without rivals to compare."""
 _FEWEST_WORDS = 5, 40
+_FEWEST_KNOWN_WORDS = 50
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Judgement:
     """By text and author. With `unknown` they sum to 1."""
     unknown: Array
     enough: Array
-    """Whether the text is long enough for a verdict."""
+    """Whether the text, and the leader's known text, are long enough for a verdict."""
 
     @property
     def leaders(self) -> Array:
@@ -55,8 +56,12 @@ class Judge(Stored):
     """The true author's score under the signal that `absolute` numbers."""
     absolute: int
     within_work: float
+    growth: float
+    """How much larger leads are with all the known texts than in the trials."""
     messages: bool
     fewest_words: int
+    nameable: Array
+    """By author: whether there is enough known text, and any trial, to support a name."""
 
     @classmethod
     def fit(
@@ -66,14 +71,27 @@ class Judge(Stored):
         fewest = int(np.clip(np.median(known.tokens.word_counts[: known.size]) / 10, *_FEWEST_WORDS))
         trials = trials[~trials.outsider & (trials.present.mean(axis=1) > 0.8)]
         if not len(trials):
-            return cls(fusion, None, None, absolute, 1.0, known.messages, fewest)
+            return cls(fusion, None, None, absolute, 1.0, 1.0, known.messages, fewest, np.zeros(known.authors, bool))
         own, weights = (np.arange(len(trials)), trials.labels), trial_weights(trials, messages=known.messages)
         leads, fits = (
             Usual.fit(trials.words, values[own], weights, trials.labels, known.authors)
             for values in (fusion.leads(trials.scores, trials.words, trials.present), trials.scores[:, :, absolute])
         )
         within_work = within_work_share(trials[trials.passages == 1], known.messages)
-        return cls(fusion, leads, fits, absolute, within_work, known.messages, fewest)
+        # The coefficients suit trials that trained on four fifths of the works. With two works each, it was half.
+        trained_on = 1 - 1 / max(known.folds.max() + 1, 2)
+        growth = float((0.8 / trained_on) ** (0.5 * (1 - within_work)))
+        return cls(
+            fusion,
+            leads,
+            fits,
+            absolute,
+            within_work,
+            growth,
+            known.messages,
+            fewest,
+            known.words >= _FEWEST_KNOWN_WORDS,
+        )
 
     def judge(self, scores: Array, words: Array, present: Array, *, closed_set: bool) -> Judgement:
         """`scores` are by text, author and signal; `present` says which authors are candidates for each text."""
@@ -88,7 +106,8 @@ class Judge(Stored):
             prior = np.minimum((0.1 if self.messages else 0.2) + 0.8 / present.sum(axis=1), 0.5)
             ratio = trust * (self._clues(scores, words, present, among) @ _COEFFICIENTS)
             unknown = np.clip(logistic(np.log(prior / (1 - prior)) - ratio), self.fusion.floor, 1 - self.fusion.floor)
-        return Judgement(log_odds, among * (1 - unknown[:, None]), unknown, words >= self.fewest_words)
+        enough = (words >= self.fewest_words) & self.nameable[among.argmax(axis=1)]
+        return Judgement(log_odds, among * (1 - unknown[:, None]), unknown, enough)
 
     def _clues(self, scores: Array, words: Array, present: Array, among: Array) -> Array:
         """A constant, the leader's share of a true author's usual lead, how telling that lead is, the leader's margin,
@@ -97,7 +116,7 @@ class Judge(Stored):
             return np.zeros((len(words), len(_COEFFICIENTS)))
         leaders = among.argmax(axis=1)
         chosen = np.arange(len(words)), leaders
-        lead = self.fusion.leads(scores, words, present)[chosen]
+        lead = self.fusion.leads(scores, words, present)[chosen] / self.growth
         usual = np.maximum(self.leads.mean(words) * _OTHER_WORK**self.within_work, 0.02)
         telling = np.sqrt(usual * self.fusion.sharpness(words))
         weight, across_works = np.minimum(telling / _TELLING, 1), 1 - self.within_work

@@ -1,6 +1,7 @@
 """The authors' trigram models as ARPA files, and KenLM's scores from them."""
 
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 import kenlm
@@ -53,7 +54,7 @@ def sentences(passages: Tokens) -> list[str]:
     spaced = np.full((len(passages.characters), 2), ord(" "), np.int32)
     spaced[:, 0] = _printable(passages.characters)
     text, bounds = string_of(spaced), (2 * passages.character_bounds).tolist()
-    return [text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    return [text[start:end] for start, end in pairwise(bounds)]
 
 
 def perplexity(model: kenlm.Model, passages: list[str]) -> float:
@@ -67,7 +68,7 @@ def character_scores(model: kenlm.Model, passage: str) -> Array:
 
 
 def _printable(points: Array) -> Array:
-    """KenLM splits at white space, stops at NUL and wants UTF-8, so those and surrogates move to an unassigned plane."""
+    """KenLM splits at white space, stops at NUL and wants UTF-8, so those and surrogates move to an empty plane."""
     return np.where((points <= ord(" ")) | (points >> 11 == 0xD800 >> 11), points + 0x40000, points)
 
 

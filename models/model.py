@@ -1,7 +1,7 @@
 """A trained model: all that is needed to answer any question about a corpus."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -71,6 +71,10 @@ class Model(Stored):
             trials,
             judge,
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For those who save an estimator: KenLM's models point to files that are gone, and are made again."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def names(self) -> list[str]:

@@ -79,13 +79,11 @@ class Questioned:
             notes.append("The text is nothing but candidates' names and lines that known texts also have.")
         elif self.words_left_out[text]:
             notes.append(
-                f"{self.words_left_out[text]:,} of {self.whole.word_counts[text]:,} words were left out of the scoring, "
+                f"{self.words_left_out[text]:,} of {self.whole.word_counts[text]:,} words were left out, "
                 "as wording that a known text also has or as a candidate's name."
             )
         if self.other_script[text]:
-            notes.append(
-                "The text is mostly in another script than the known texts, so it cannot be compared with them."
-            )
+            notes.append("The text is mostly in another script than the known texts, so it cannot be compared.")
         elif self.other_language[text]:
             notes.append(
                 "The text has few of the known texts' common words. It seems to be in another language, or not prose, "

@@ -99,7 +99,7 @@ def _copies_between_authors(corpus: Corpus, tokens: Tokens, screened: Screened) 
     sources = copied_from(tokens, screened)
     copies = np.flatnonzero((sources >= 0) & (corpus.labels[sources] != corpus.labels))
     copies = copies[np.maximum(corpus.labels[copies], corpus.labels[sources[copies]]) < corpus.candidates]
-    pairs = sorted({(min(copy, sources[copy]), max(copy, sources[copy])) for copy in copies})
+    pairs = sorted({tuple(sorted(pair)) for pair in zip(copies.tolist(), sources[copies].tolist(), strict=True)})
     named = [f"{corpus.name_of(first)} and {corpus.name_of(second)}" for first, second in pairs]
     return (
         [f"The same text is filed under two authors, and counts for neither: {some_of(named, '; ')}."] if named else []

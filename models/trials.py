@@ -11,7 +11,7 @@ from .numeric.kernel import Array, bounds_of, in_threads
 from .numeric.stored import Stored
 from .signals.signal import Signal, Units
 
-_TRIALS = 450, 1800
+_TRIALS = 550, 1800
 """How many are needed, and how many are still of use."""
 _SPARE_EFFORT = 16_000_000
 """Tokens times authors, over all folds: what may be spent on trials beyond those needed."""

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, owners
+from ..numeric.kernel import bounds_of, owners
 
 TABLE = Path(__file__).parent / "data" / "wordnet.npz"
 PARTS_OF_SPEECH = "nvar"

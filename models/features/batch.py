@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, Generic, Self, TypeVar
 
+import numpy as np
+
 from ..numeric.kernel import Array
 from ..numeric.memory import release_freed_memory
 from ..numeric.stored import Stored
@@ -86,6 +88,11 @@ class Known(Batch):
     options: Options
     whole: Tokens | None
     """The known texts before they were cut and thinned; kept only for a method."""
+
+    @property
+    def words(self) -> Array:
+        """How many each author has in the passages."""
+        return np.bincount(self.labels[: self.size], self.tokens.word_counts[: self.size], self.authors)
 
     def _describe(self, feature: type[Feature[Description]]) -> Description:
         release_freed_memory()

@@ -1,7 +1,6 @@
 """Each passage's log probability a character under each author's trigram model."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,14 +31,14 @@ class Trigrams(Feature[Array]):
     log_unknown: Array
 
     @classmethod
-    def learn(cls, known: Known) -> tuple[Self, Array]:
+    def learn(cls, known: Known) -> tuple["Trigrams", Array]:
         ngrams = known.learned(Characters).ngrams
         short = ngrams.lengths <= ORDER
         columns = np.where(short, np.cumsum(short) - 1, -1).astype(np.int32)
         counts = keep_columns(known.of(Characters), columns, short.sum())
         trigrams, passages = ngrams.only(short), np.arange(known.size)
 
-        def trained(rows: Array) -> Self:
+        def trained(rows: Array) -> "Trigrams":
             estimates = estimate_authors(known, trigrams, counts, ORDER, rows)
             folded = FoldedModels.of(estimates, len(trigrams))
             return cls(estimates, columns, folded.weights.toarray(), folded.log_unknown)

@@ -118,7 +118,7 @@ def _sublinear(count: float, logarithms: Array) -> float:
 
 @kernel
 def _moments(starts: Array, columns: Array, counts: Array, rows: int, logarithms: Array, totals: Array) -> None:
-    """For each column: the rows that have it, its count, and the sum and the sum of squares of its normalised values."""
+    """For each column: the rows that have it, its count, and the sums of its normalised values and their squares."""
     for row in range(rows):
         norm = 0.0
         for i in range(starts[row], starts[row + 1]):

@@ -14,7 +14,7 @@ LAYOUT = "layout"
 
 
 class Stored:
-    """A dataclass whose fields are arrays, sparse matrices, JSON values, other `Stored`s, or lists and dicts of them."""
+    """A dataclass of arrays, sparse matrices, JSON values, other `Stored`s, and lists and dicts of them."""
 
     _classes: ClassVar[dict[str, type]] = {}
 

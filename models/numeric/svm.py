@@ -30,7 +30,7 @@ class Svm(Stored):
     def train(
         cls, features: csr_array, rows: Array, labels: Array, authors: int, *, costs: Array, margins: Array, sweeps: int
     ) -> Self:
-        """`labels`, `costs` (the usual C) and `margins` (usually 1) are those of `rows`. All authors pull the centre equally."""
+        """`labels`, `costs` (the usual C) and `margins` (usually 1) are those of `rows`. Authors count equally."""
         width = -(-authors // _LANES) * _LANES
         weights = np.zeros((features.shape[1], width), np.float32)
         centre = np.zeros((features.shape[1], 1), np.float32)

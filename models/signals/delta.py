@@ -1,4 +1,4 @@
-"""Cosine Delta (Smith and Aldridge 2011) between a whole text and each author's mean: weak on passages, strong on books."""
+"""Cosine Delta (Smith and Aldridge 2011) to each author's mean: weak on passages, strong on whole books."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -12,7 +12,7 @@ from ..numeric.kernel import Array
 from ..numeric.svm import Svm
 from .signal import Signal, Units
 
-_COST, _MESSAGE_COST = 10, 3
+_COST, _MESSAGE_COST = 10, 5
 _MARGIN_POWER = 0.6
 
 

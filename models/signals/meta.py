@@ -29,7 +29,7 @@ class Meta(Signal):
 
     @classmethod
     def fit(cls, known: Known, rows: Array, modalities: Sequence[str] = ()) -> Self:
-        modalities = list(modalities or known.of(Modalities))
+        modalities = list(modalities) or list(known.of(Modalities).keys())
         vectors = _vectors(known, rows, modalities)
         mean = vectors.mean(axis=0)
         vectors -= mean

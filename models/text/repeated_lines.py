@@ -25,7 +25,7 @@ class RepeatedLines(Stored):
 
     @classmethod
     def learn(cls, known: Tokens) -> Self:
-        _, formal, keys, texts = _lines(known)
+        _, _, keys, texts = _lines(known)
         lines = KeyTable()
         numbers, firsts = lines.add(keys)
         last_texts = np.zeros(len(lines), np.int32)
