@@ -1,9 +1,10 @@
 """Answers with chosen numbers and names, for the tests of how answers are shown."""
 
 import numpy as np
-from quillprint.models.results import Evaluation, Evidence, Map, Result, Rolling, Verification
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist, squareform
+
+from quillprint.models.results import Evaluation, Evidence, Map, Result, Rolling, Verification
 
 TEXT = "We sat upon the wall whilst it rained. So I reckon that's it. All rights reserved."
 

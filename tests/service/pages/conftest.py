@@ -2,9 +2,10 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from stack import PATIENCE, Redis, Web
+
 from quillprint.service.pages.asking import DEMO
 from quillprint.service.readers import read_known
-from stack import PATIENCE, Redis, Web
 
 
 @pytest.fixture(scope="package")
@@ -46,7 +47,7 @@ def idle_site(start_site):
     return start_site()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "Chromium is not installed."

@@ -6,6 +6,7 @@ import uuid
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
+
 from quillprint.service.pages.asking import DEMO
 
 pytestmark = pytest.mark.system
@@ -83,7 +84,7 @@ def test_two_files_of_one_name_are_both_kept(page):
     for author in ("Tom Barrow", "Felix Okoro", "Tom Barrow"):
         drop(page, page.locator("[data-files=questioned]"), DEMO / "known" / author / "The storm.txt")
         expect(page.locator("[data-files=questioned] .chosen-files")).not_to_be_empty()
-    expect(page.locator("[data-files=questioned] .chosen-files")).to_have_text("The storm.txt, The storm (2).txt")
+    expect(page.locator("[data-files=questioned] .chosen-files")).to_have_text("The storm (2).txt, The storm.txt")
 
 
 def test_a_claim_is_verified_by_keyboard_alone(page, corpus, questioned):

@@ -6,8 +6,9 @@ import zipfile
 
 import pytest
 from lxml import html
-from quillprint.service.pages.asking import DEMO
 from stack import eventually
+
+from quillprint.service.pages.asking import DEMO
 
 
 def parsed(response, status=200):

@@ -8,6 +8,7 @@ import pytest
 import sample_answers as samples
 from lxml import etree
 from PIL import Image
+
 from quillprint.models.errors import InputError
 from quillprint.service.plots import canvas, draw, plots_of
 from quillprint.service.plots.inline import inline_svg

@@ -4,6 +4,7 @@ from importlib.metadata import version
 import pytest
 import sample_answers as samples
 from lxml import html
+
 from quillprint.models.results import Result
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.report import provenance_of, render_report

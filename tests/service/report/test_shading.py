@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from quillprint.models.results import LeftOut
 from quillprint.models.results.evidence import Shade
 from quillprint.service.report import shading

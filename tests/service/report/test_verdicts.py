@@ -1,5 +1,6 @@
 import pytest
 import sample_answers as samples
+
 from quillprint.models.options import Options
 from quillprint.service.report.verdicts import sentence
 
