@@ -25,6 +25,8 @@ UPLOAD_FILES = 50_000
 
 FILE_BYTES = 500 * MEGABYTE
 """One document or table, also inside an archive."""
+MARKUP_BYTES = 64 * MEGABYTE
+"""The HTML, XML or RTF of one document, whose tree takes many times its size in memory."""
 ARCHIVE_BYTES = 4_000 * MEGABYTE
 """All that one archive unpacks to."""
 ARCHIVE_FILES = 200_000

@@ -11,7 +11,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from .. import limits
-from .reading import DAMAGED, ENCRYPTED, MARKUP_BYTES, UnreadableError, check_size
+from .reading import DAMAGED, ENCRYPTED, UnreadableError, check_size
 from .sources import File, seekable, unwrap
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
@@ -47,7 +47,7 @@ def read_part(archive: ZipFile, name: str) -> bytes:
     """One part of a zipped document."""
     with _zip_faults():
         info = archive.getinfo(name)
-    check_size(info.file_size, MARKUP_BYTES)
+    check_size(info.file_size, limits.MARKUP_BYTES)
     with _open_member(archive, info) as part:
         return part.read()
 

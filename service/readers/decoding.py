@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from .. import limits
-from .reading import MARKUP_BYTES, UnreadableError, check_size
+from .reading import UnreadableError, check_size
 
 _BLOCK_BYTES = 1 << 16
 
@@ -25,7 +25,7 @@ def open_text(stream: IO[bytes]) -> Iterator[IO[str]]:
         text.detach()
 
 
-def read_text(stream: IO[bytes], limit: int = MARKUP_BYTES) -> str:
+def read_text(stream: IO[bytes], limit: int = limits.MARKUP_BYTES) -> str:
     check_size(stream.seek(0, io.SEEK_END), limit)
     with open_text(stream) as text:
         return text.read()

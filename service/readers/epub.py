@@ -7,9 +7,10 @@ from typing import IO
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from .. import limits
 from . import html, tei
 from .archive import open_archive, read_part
-from .reading import DAMAGED, MARKUP_BYTES, UnreadableError, check_size
+from .reading import DAMAGED, UnreadableError, check_size
 from .tree import attribute, parse_xml
 
 
@@ -20,7 +21,7 @@ def text_of(stream: IO[bytes]) -> str:
         references = parse_xml(read_part(archive, "META-INF/encryption.xml")).iter("{*}CipherReference")
         if {unquote(reference.get("URI", "")) for reference in references} & set(chapters):
             raise UnreadableError("is encrypted (DRM). Use a copy that is not.")
-    check_size(sum(info.file_size for info in archive.infolist() if info.filename in chapters), MARKUP_BYTES)
+    check_size(sum(info.file_size for info in archive.infolist() if info.filename in chapters), limits.MARKUP_BYTES)
     return "\n\n".join(filter(None, (_chapter_text(read_part(archive, chapter)) for chapter in chapters)))
 
 

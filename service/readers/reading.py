@@ -7,9 +7,6 @@ from typing import IO
 from ...models.errors import InputError
 from .. import limits
 
-MARKUP_BYTES = 64 * limits.MEGABYTE
-"""The HTML or XML of one document, whose tree takes many times its size in memory."""
-
 DAMAGED = "is damaged or cut short. Save or download it again."
 ENCRYPTED = "is encrypted. Save it again without a password."
 TOO_LONG = f"is past the limit of {limits.TEXT_CHARACTERS:,} characters in one text. Split it."

@@ -5,7 +5,8 @@ from typing import IO
 
 from striprtf.striprtf import font_table_group, rtf_to_text
 
-from .reading import DAMAGED, MARKUP_BYTES, UnreadableError, check_size, read_whole
+from .. import limits
+from .reading import DAMAGED, UnreadableError, check_size, read_whole
 from .tree import QUOTATION_STYLE
 
 _STYLE = re.compile(r"\{\\s(\d+)[^{};]{0,1000}? ([^\\{};]{1,60});\}")
@@ -24,7 +25,7 @@ def text_of(stream: IO[bytes]) -> str:
         raise UnreadableError(DAMAGED)
     if "\\bin" not in source:  # There, lengths are counted.
         source = _PICTURE_DATA.sub("", source)
-    check_size(len(source), MARKUP_BYTES)
+    check_size(len(source), limits.MARKUP_BYTES)
     try:
         text = rtf_to_text(_prepared(source), errors="replace")
     except (ValueError, TypeError, LookupError, OverflowError):
