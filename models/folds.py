@@ -131,7 +131,7 @@ def _snippets(starts: Array, ends: Array, folds: Array, messages: bool) -> tuple
     """Short stretches of held-out passages, from which to learn what little text is worth. Messages are their own."""
     random = np.random.default_rng(0)
     eligible = np.flatnonzero(folds >= 0)
-    wanted = 0 if messages else min(_SNIPPETS, 4 * len(eligible))
+    wanted = 0 if messages else min(_SNIPPETS, 4 * len(eligible), 200 + len(eligible))
     parents = np.sort(np.resize(random.permutation(eligible), wanted))
     sizes = (_SHORTEST_SNIPPET * (_LONGEST_SNIPPET / _SHORTEST_SNIPPET) ** random.random(wanted)).astype(np.int64)
     sizes = np.minimum(sizes, (ends - starts)[parents])

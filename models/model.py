@@ -13,7 +13,7 @@ from .corpus import Corpus
 from .features.batch import Batch, Feature, Known
 from .features.counts import Characters
 from .features.language_models import ORDER, Trigrams
-from .features.views import VIEWS
+from .features.views import VIEWS, Views
 from .folds import known_passages
 from .judge import Judge, Judgement
 from .methods import METHODS
@@ -54,7 +54,7 @@ class Model(Stored):
             fitted, trials = run(known, rounds, [kind for kind in stage if kind.applies(known)], progress)
             signals += fitted
             parts.append(trials.scores)
-            known.forget(but=VIEWS)
+            known.forget(but=[*VIEWS, Views])
         trials = replace(trials, scores=np.dstack(parts))
         known.forget()
         release_freed_memory()

@@ -8,6 +8,7 @@ import numpy as np
 from .corpus import Corpus
 from .errors import InputError
 from .numeric.kernel import Array, sums
+from .numeric.memory import release_freed_memory
 from .numeric.stored import Stored
 from .options import Options
 from .text.folding import Typography
@@ -36,15 +37,15 @@ class Reader(Stored):
     @classmethod
     def learn(cls, corpus: Corpus, options: Options) -> tuple[Self, Tokens]:
         """Also returns the known texts as the signals are to see them."""
-        texts = [corpus.text(number) for number in range(len(corpus.ids))]
-        messages = _are_messages(texts)
+        texts = range(len(corpus.ids))
+        messages = _are_messages(np.array([len(corpus.text(text)) for text in texts]))
         unfolded = options.keep_typography or options.method in ("flf", "msmf")
         typography = Typography.ALL if unfolded else Typography.KEYSTROKES if messages else Typography.NONE
-        tokens = Tokens.read(texts, typography)
-        del texts
+        tokens = Tokens.read(map(corpus.text, texts), typography)
         screen = Screen.learn(tokens, corpus.authors[: corpus.candidates], messages=messages)
         screened = screen.find(tokens, corpus.labels)
         copies = _copies_between_authors(corpus, tokens, screened)
+        release_freed_memory()
         tokens = screened.apply(tokens)
         words = np.bincount(corpus.labels, tokens.word_counts).astype(np.int64)
         if not words.all():
@@ -76,9 +77,8 @@ class Reader(Stored):
         return self.language.masked(tokens) if self.mask_content else tokens
 
 
-def _are_messages(texts: list[str]) -> bool:
+def _are_messages(sizes: Array) -> bool:
     """Judged by the texts that hold most of the characters too, so that a few notes among novels change nothing."""
-    sizes = np.array([len(text) for text in texts])
     return bool(
         np.median(sizes) < MESSAGE_CHARACTERS and sizes[sizes < 2 * MESSAGE_CHARACTERS].sum() > sizes.sum() / 10
     )

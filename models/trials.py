@@ -8,6 +8,7 @@ import numpy as np
 
 from .features.batch import Known
 from .numeric.kernel import Array, bounds_of, in_threads
+from .numeric.memory import release_freed_memory
 from .numeric.stored import Stored
 from .signals.signal import Signal, Units
 
@@ -96,6 +97,7 @@ def run(
 
     def fit(task: tuple[int, type[Signal]]) -> Signal | Array:
         turn, signal = task
+        release_freed_memory()
         if turn < 0:
             progress("Learning the authors' styles")
             return signal.fit(known, np.arange(known.size))

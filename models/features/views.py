@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, in_threads, kernel
+from ..numeric.kernel import Array, bounds_of, kernel
 from ..numeric.memory import release_freed_memory
 from ..numeric.sparse import keep_columns, parts, rows_of
 from .batch import Batch, Feature, Known
@@ -17,7 +17,7 @@ MESSAGE_VIEWS = VIEWS | {MaskedWords: 0.4, Shapes: 0.8, Edges: 0.25}
 STYLE_VIEWS: dict[type[Counts], float] = {MaskedWords: 1.0, Shapes: 0.5}
 """These come first in VIEWS, so their columns do too."""
 # Past so many columns times authors the rarest n-grams go, though never below so many columns.
-_MOST_WEIGHTS, _FEWEST_COLUMNS = 10_000_000, 100_000
+_MOST_WEIGHTS, _FEWEST_COLUMNS = 9_000_000, 100_000
 _LOGARITHMS = 1 + np.log(np.arange(1, 257, dtype=np.float32))
 
 
@@ -33,7 +33,7 @@ class Views(Feature[csr_array]):
 
     @classmethod
     def learn(cls, known: Known) -> tuple[Self, csr_array]:
-        counts = in_threads(known.take, VIEWS)
+        counts = [known.take(view) for view in VIEWS]
         moments = [np.zeros((matrix.shape[1], 4), np.float32) for matrix in counts]
         for view, totals in enumerate(moments):
             _moments(*parts(counts[view]), known.size, _LOGARITHMS, totals)
@@ -81,7 +81,7 @@ class StyleViews(Feature[csr_array]):
         return cls(), cls().describe(known)
 
     def describe(self, batch: Batch) -> csr_array:
-        matrix, bounds = batch.of(Views), batch.learned(Views).column_bounds[: len(STYLE_VIEWS) + 1]
+        matrix, bounds = batch.take(Views), batch.learned(Views).column_bounds[: len(STYLE_VIEWS) + 1]
         columns = np.arange(matrix.shape[1], dtype=np.int32)
         columns[bounds[-1] :] = -1
         style = keep_columns(matrix, columns, bounds[-1])

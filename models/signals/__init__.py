@@ -9,6 +9,7 @@ from .synonyms import Synonyms
 
 STAGES: tuple[tuple[type[Signal], ...], ...] = (
     (Meta, Synonyms, Delta, Perplexity, LongNgrams, WordPairs, Greetings),
-    (Linear, Style),
+    (Linear,),
+    (Style,),
 )
 """Every job computes these. The linear models need the most memory, so they wait until the others have freed theirs."""

@@ -32,7 +32,7 @@ class Linear(Signal):
         )
         passages = np.bincount(known.labels[rows])
         # Many rows converge in few sweeps, and few rows cost little.
-        sweeps = int(np.clip(6000 // len(rows), 4 if known.messages else 3, 10))
+        sweeps = int(np.clip(1500 // len(rows), 4 if known.messages else 3, 8))
         rows = np.append(rows, known.size + snippets)
         labels = known.labels[rows]
         shares = passages[labels] / passages[passages > 0].mean()

@@ -15,6 +15,7 @@ from .characters import DIGIT, KINDS, LOWER, SYLLABLE, UPPER
 from .tokens import Spellings, Tokens
 
 FUNCTION_WORDS = 300
+_SAMPLED_TOKENS = 2_000_000
 _ENGLISH_MARKERS = frozenset({"the", "of", "and", "to", "that", "with", "you", "is", "it", "was", "for", "this"})
 _ENGLISH_SHARE = 0.08  # They make up about a fifth of English prose, and under 4% of Dutch or Polish.
 _CONTENT_TAGS = [number for number, tag in enumerate(TAGS) if tag.startswith("NN")]
@@ -34,8 +35,9 @@ class Language(Stored):
     def learn(cls, known: Tokens, labels: Array) -> Self:
         spellings = known.spellings
         _, firsts, words = np.unique(spellings.lower_hashes, return_index=True, return_inverse=True)
-        ids = known.ids[known.is_word]
-        uses = tally(labels[owners(known.bounds)][known.is_word], words[ids], (labels.max() + 1, len(firsts)))
+        sample = slice(None, None, len(known.ids) // _SAMPLED_TOKENS + 1)
+        ids, texts = (values[sample][known.is_word[sample]] for values in (known.ids, owners(known.bounds)))
+        uses = tally(labels[texts], words[ids], (labels.max() + 1, len(firsts)))
         totals = uses.sum(axis=0)
         markers = [word in _ENGLISH_MARKERS for word in np.array(spellings.lower, object)[firsts]]
         english = bool(totals[markers].sum() > _ENGLISH_SHARE * len(ids))
@@ -54,9 +56,10 @@ class Language(Stored):
             eligible[commonest] = (eligible[commonest] & ~nouns) | listed
         ranked = np.argsort(-uses.sum(axis=0), kind="stable")
         chosen = ranked[eligible[ranked]][:FUNCTION_WORDS]
-        letters = np.flatnonzero(np.bincount(known.characters))
+        seen = np.zeros(known.characters.max() + 1, bool)
+        seen[known.characters] = True
         share = float(totals[chosen].sum() / max(len(ids), 1))
-        return cls(english, [spellings.lower[first] for first in firsts[chosen]], share, letters)
+        return cls(english, [spellings.lower[first] for first in firsts[chosen]], share, np.flatnonzero(seen))
 
     @cached_property
     def _function_set(self) -> frozenset[str]:

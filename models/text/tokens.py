@@ -1,8 +1,8 @@
 """Texts as the integer arrays that all signals share."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Self
 from zlib import crc32
 
@@ -72,14 +72,17 @@ class Tokens:
         return len(self.bounds) - 1
 
     @classmethod
-    def read(cls, texts: list[str], typography: int = Typography.NONE) -> Self:
+    def read(cls, texts: Iterable[str], typography: int = Typography.NONE) -> Self:
         table, cased = KeyTable(), list[str]()
-        pieces = [_read(group, typography, table, cased) for group in _groups(texts)]
-        ids, sizes, characters, widths, origins, opens_line = (
-            np.concatenate(column) for column in zip(*pieces, strict=True)
-        )
+        columns = [np.zeros(0, kind) for kind in (np.int32, np.int64, np.int32, np.int32, np.int32, np.bool_)]
+        for group in _groups(texts):
+            for column, piece in zip(columns, _read(group, typography, table, cased), strict=True):
+                # Growing in place never holds a large corpus twice.
+                column.resize(len(column) + len(piece), refcheck=False)
+                column[len(column) - len(piece) :] = piece
+        ids, sizes, characters, widths, origins, opens_line = columns
         spellings = Spellings(cased, KINDS[np.array([ord(spelling[0]) for spelling in cased], np.int64)])
-        return cls(spellings, ids, bounds_of(sizes), characters, bounds_of(widths), origins, opens_line)
+        return cls(spellings, ids, bounds_of(sizes), characters, _starts(widths), origins, opens_line)
 
     @cached_property
     def is_word(self) -> Array:
@@ -91,7 +94,7 @@ class Tokens:
 
     @cached_property
     def character_bounds(self) -> Array:
-        return self.starts[self.bounds]
+        return self.starts[self.bounds].astype(np.int64)
 
     def string(self, first: int, last: int) -> str:
         """The folded text from one token up to another."""
@@ -99,7 +102,7 @@ class Tokens:
 
     def select(self, chosen: Array, bounds: Array) -> Self:
         """New texts made of the chosen tokens."""
-        starts = bounds_of(self.starts[chosen + 1] - self.starts[chosen])
+        starts = _starts(self.starts[1:][chosen] - self.starts[chosen])
         characters = np.empty(starts[-1], np.int32)
         _copy_tokens(self.characters, self.starts, chosen, starts, characters)
         return replace(
@@ -117,11 +120,21 @@ class Tokens:
         return self.select(ranges(firsts, lasts), bounds_of(lasts - firsts))
 
 
-def _groups(texts: list[str]) -> list[list[str]]:
+def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
     """Folding a few texts at a time keeps its scratch arrays small."""
-    group = bounds_of([len(text) for text in texts])[:-1] // _CHARACTERS_AT_ONCE
-    edges = [0, *(np.flatnonzero(np.diff(group)) + 1), len(texts)]
-    return [texts[first:last] for first, last in pairwise(edges)]
+    group, size = [], 0
+    for text in texts:
+        group.append(text)
+        if (size := size + len(text)) >= _CHARACTERS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _starts(widths: Array) -> Array:
+    starts = np.zeros(len(widths) + 1, np.int32 if widths.sum() < 2**31 else np.int64)
+    np.cumsum(widths, out=starts[1:], dtype=starts.dtype)
+    return starts
 
 
 def _read(texts: list[str], typography: int, table: KeyTable, cased: list[str]) -> tuple[Array, ...]:
