@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -45,6 +46,8 @@ class File:
     """The first part of a name like `Author_Title`."""
     lone_folder: str | None = None
     """The folder that holds it, if that seems to be one writer's although it is not a sub-folder."""
+    holder: str | None = None
+    """The folder or archive that holds it, if that has no sub-folders and is not one itself."""
     alone: bool = False
     """It is all that the user named."""
 
@@ -52,21 +55,21 @@ class File:
 def find_files(sources: Iterable[Source]) -> Iterator[File]:
     """Paths in the order given, each folder sorted by name; then the uploads."""
     sources = list(sources)
-    paths = [path for source in sources if not isinstance(source, Upload) for path in _expand(source)]
+    places = [_expand(source) for source in sources if not isinstance(source, Upload)]
     uploads = [source for source in sources if isinstance(source, Upload)]
-    alone = len(paths) + len(uploads) == 1
-    folders = [Path(os.path.abspath(path if path.is_dir() else path.parent)) for path in paths]  # noqa: PTH100
+    alone = len(sources) == 1
+    folders = [Path(os.path.abspath(path if path.is_dir() else path.parent)) for path, _ in places]  # noqa: PTH100
     shared = len(os.path.commonprefix([folder.parts for folder in folders]))  # noqa: RUF071
-    for path, folder in zip(paths, folders, strict=True):
+    for (path, chosen), folder in zip(places, folders, strict=True):
         # Names keep as much of the path as tells the sources apart.
         above = [_tidy(part) for part in folder.parts[shared:]]
         lone_folder = above[-1] if above else None
         if path.is_dir():
-            listing = [(found.relative_to(path).as_posix(), partial(_open_path, found)) for found in _walk(path)]
+            listing = [(found.relative_to(path).as_posix(), partial(_open_path, found)) for found in chosen]
             files = _in_folder(listing, lone_folder)
         else:
             name = _tidy(path.name)
-            files = [File(name, partial(_open_path, path), None, _author_in(name), lone_folder, alone)]
+            files = [File(name, partial(_open_path, path), None, _author_in(name), lone_folder, lone_folder, alone)]
         yield from (replace(file, name="/".join([*above, file.name])) for file in files)
     listing = [(upload.name, partial(seekable, upload.stream)) for upload in uploads]
     # Someone who drops one folder into a form often means one writer, whatever the files are called.
@@ -100,10 +103,11 @@ def seekable(stream: IO[bytes], *, copy: bool = False) -> Iterator[IO[bytes]]:
 def _in_folder(listing: Sequence[tuple[str, Opener]], name: str | None, least_authors: int = 1) -> list[File]:
     listing = [(_tidy(path), opener) for path, opener in listing]
     named = {_author_in(path) for path, _ in listing} - {None}
-    if name and len(named) < least_authors and not any("/" in path for path, _ in listing):
-        return [File(path, opener, lone_folder=name) for path, opener in listing]
+    holder = None if any("/" in path for path, _ in listing) else name
+    if holder and len(named) < least_authors:
+        return [File(path, opener, lone_folder=holder, holder=holder) for path, opener in listing]
     return [
-        File(path, opener, path.partition("/")[0] if "/" in path else None, _author_in(path))
+        File(path, opener, path.partition("/")[0] if "/" in path else None, _author_in(path), holder=holder)
         for path, opener in listing
     ]
 
@@ -113,28 +117,29 @@ def _author_in(path: str) -> str | None:
     return author.strip() or None if underscore else None
 
 
-def _expand(source: str | os.PathLike[str]) -> list[Path]:
-    """Patterns are expanded here because Windows shells do not, and because a long list overflows any shell."""
+def _expand(source: str | os.PathLike[str]) -> tuple[Path, Iterable[Path]]:
+    """A file or folder, and the files that it stands for. A pattern picks from the folder before its first wildcard.
+
+    Patterns are expanded here because Windows shells do not, and because a long list overflows any shell.
+    """
+    path = Path(source)
     if os.path.lexists(source):
-        return [Path(source)]
-    matches = sorted(glob.glob(os.fspath(source), recursive=True))  # noqa: PTH207
+        return path, _walk(path)
+    matches = sorted(map(Path, glob.glob(os.fspath(source), recursive=True)))  # noqa: PTH207
     if not matches:
         raise InputError(f"There is no file or folder {os.fspath(source)}.")
-    paths = [Path(match) for match in matches if not _is_clutter(Path(match).name)]
-    return [path for path in paths if "**" not in os.fspath(source) or not path.is_dir()]
+    folder = Path(*takewhile(lambda part: glob.escape(part) == part, path.parts))
+    matches = [match for match in matches if not _is_clutter(match.relative_to(folder).as_posix())]
+    return folder, (found for match in matches if "**" not in str(path) or not match.is_dir() for found in _walk(match))
 
 
-def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    real = folder.resolve()
-    if real in above:  # A link back to a folder that is being read.
-        return
-    for path in sorted(folder.iterdir()):
-        if _is_clutter(path.name):
-            continue
-        if not path.is_dir():
-            yield path
-        else:
-            yield from _walk(path, above | {real})
+def _walk(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    elif (real := path.resolve()) not in above:  # Not a link back to a folder that is being read.
+        for inner in sorted(path.iterdir()):
+            if not _is_clutter(inner.name):
+                yield from _walk(inner, above | {real})
 
 
 @contextmanager

@@ -12,6 +12,10 @@ from .sources import File, Source, find_files
 _FAULTS_SHOWN = 10
 _NO_AUTHOR = "names no author. Put it in a sub-folder named after the author, or call it Author_Title."
 _NO_AUTHOR_IN_ROW = "names no author. Fill in the column `author`, or say which column has the authors."
+_TWO_AUTHORS = (
+    '{file.name} could be by "{file.holder}", after its folder or zip, or by "{name}", after its own name. Give one '
+    "folder: either with a sub-folder for each author (`known`, not `known/*`), or with all the Author_Title files."
+)
 
 
 def default_id(author: str, text: str) -> str:
@@ -37,6 +41,8 @@ def read_known(
     """
     faults: list[str] = []
     fault_count = text_count = 0
+    folders: set[str] = set()
+    ambiguity = None
     for file, reading in _read(sources, columns):
         if reading.aside:
             if skipped:
@@ -44,6 +50,10 @@ def read_known(
             continue
         fault = reading.unreadable
         name = _author(file, reading, author) or (None if reading.place else file.lone_folder) or ""
+        if (folder := file.folder_author or file.holder) and not (author or reading.author or reading.place):
+            folders.add(folder)
+            if name not in ("", folder):
+                ambiguity = ambiguity or _TWO_AUTHORS.format(file=file, name=name)
         if not fault and (not reading.text or reading.text.isspace()):
             if skipped:
                 skipped(f"{_where(file, reading)} has no words of its own and was left out.")
@@ -60,6 +70,8 @@ def read_known(
             yield KnownText(name, reading.text, reading.id or _known_id(file, reading, name), reading.work)
     if fault_count > _FAULTS_SHOWN:
         faults.append(f"{fault_count - _FAULTS_SHOWN:,} more cannot be used either.")
+    if ambiguity and len(folders) > 1 and require_author:
+        faults.append(ambiguity)
     if faults:
         raise InputError("\n".join(faults))
     if not text_count:
@@ -69,7 +81,7 @@ def read_known(
 def read_questioned(sources: Iterable[Source], *, columns: Columns | None = None) -> Iterator[QuestionedText]:
     """Streams the questioned texts in order. A file that gives no text comes with the reason in `unreadable`.
 
-    Raises InputError if there is no text at all, or if the only source is a table whose layout is unclear.
+    Raises InputError if there is no text at all, or if the only source is a table that is unclear or breaks off.
     """
     found = False
     for file, reading in _read(sources, columns):

@@ -61,6 +61,33 @@ def test_each_of_several_plain_folders_is_an_author(tmp_path):
     assert labels([tmp_path / "Jay", tmp_path / "Madison"]) == [("Jay/1.txt", "Jay"), ("Madison/1.txt", "Madison")]
 
 
+LETTERS = {"Jay/letter_1.txt": "one", "Jay/old/letter_2.txt": "two", "Madison/letter_1.txt": "three"}
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/", "**", "**/*.txt"])
+def test_a_pattern_names_authors_as_its_folder_does(tmp_path, pattern):
+    write_files(tmp_path, LETTERS | CLUTTER)
+    assert labels([f"{tmp_path}/{pattern}"]) == list(zip(LETTERS, ["Jay", "Jay", "Madison"], strict=True))
+    assert labels([f"{tmp_path}/M*/*.txt"]) == [("Madison/letter_1.txt", "Madison")]
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [["a/Jay", "a/Madison"], ["a/Jay/letter_1.txt", "a/Madison/1.txt"], ["b", "a/Jay"], ["b/Hamilton", "Jay.zip"]],
+    ids=["folders", "files", "beside a corpus", "zip"],
+)
+def test_a_folder_and_a_file_name_that_could_each_be_the_author_are_refused(tmp_path, sources):
+    contents = {"a/Jay/letter_1.txt": "one", "a/Madison/1.txt": "two", "b/Hamilton/1.txt": "three"}
+    write_files(tmp_path, contents | {"Jay.zip": zip_of({"letter_1.txt": "one"})})
+    with pytest.raises(InputError, match=r'letter_1\.txt could be by "Jay", .* or by "letter"'):
+        labels([tmp_path / source for source in sources])
+
+
+def test_folders_that_agree_with_their_files_names_are_not_refused(tmp_path):
+    write_files(tmp_path, {"Jay/Jay_1.txt": "one", "Madison/Madison_1.txt": "two"})
+    assert [author for _, author in labels(sorted(tmp_path.iterdir()))] == ["Jay", "Madison"]
+
+
 def test_an_archive_in_an_authors_folder_or_under_an_authors_name_is_that_authors(tmp_path):
     write_files(tmp_path, {"Jay/old.zip": zip_of({"a/x_1.txt": "one"}), "Madison.zip": zip_of({"1.txt": "two"})})
     assert [author for _, author in labels([tmp_path])] == ["Jay", "Madison"]
