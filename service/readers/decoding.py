@@ -20,7 +20,12 @@ def open_text(stream: IO[bytes]) -> Iterator[IO[str]]:
     try:
         yield text
     except UnicodeDecodeError:
-        raise UnreadableError("is cut short or mixes encodings. Save it again as UTF-8.") from None
+        text.seek(0)
+        text.reconfigure(errors="replace")
+        line = next((number for number, line in enumerate(lines_of(text), 1) if "\ufffd" in line), 1)
+        raise UnreadableError(
+            f"mixes encodings, or is cut short, in line {line:,}. Correct the character there, and save it as UTF-8."
+        ) from None
     finally:
         text.detach()
 
@@ -41,12 +46,21 @@ def _encoding(stream: IO[bytes]) -> str:
     sample = _telling_sample(stream)
     if not sample:
         return "ascii"
+    if _is_spoilt_utf8(sample):
+        return "utf-8"
     import chardet
 
     encoding = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
     if encoding is None:
         raise UnreadableError("is not text or a kind of document that can be read. Save it as .txt, .docx or .pdf.")
     return encoding
+
+
+def _is_spoilt_utf8(sample: bytes) -> bool:
+    """One stray byte makes chardet rule UTF-8 out, and choose a code page that garbles all the rest."""
+    sound = sample.decode(errors="ignore")
+    stray_bytes = len(sample) - len(sound.encode())
+    return 0 < 3 * stray_bytes <= len(sound) - len(sound.encode("ascii", "ignore"))
 
 
 def _telling_sample(stream: IO[bytes]) -> bytes:

@@ -43,7 +43,7 @@ _REFUSALS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avif|mif1)|BM....\0\0\0\0": (
         "is an image. Turn it into text with an OCR program first."
     ),
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar": (
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|.{257}ustar(  )?\0": (
         "is an archive of another kind than zip. Unpack it first."
     ),
 }
@@ -51,6 +51,7 @@ _REFUSALS = {
 
 def read_file(file: File, columns: Columns, allowance: Allowance | None = None) -> Iterator[tuple[File, Reading]]:
     """Every text in the file, each with the file that holds it: an archive's texts come with its members."""
+    last_place = ""
     try:
         with file.open() as stream:
             allowance = allowance or Allowance()
@@ -61,11 +62,16 @@ def read_file(file: File, columns: Columns, allowance: Allowance | None = None) 
                     yield from read_file(member, columns, allowance)
             else:
                 for reading in _readings(suffix, stream, columns):
+                    last_place = reading.place
                     yield file, _within_limit(reading)
     except UnreadableError as error:
-        if file.alone and isinstance(error, LayoutError):
-            raise LayoutError(f"{file.name} {error}") from None
-        yield file, Reading("", unreadable=str(error))
+        # A batch that breaks off must not pass for a whole one with one bad text.
+        if file.alone and (last_place or isinstance(error, LayoutError)):
+            raise UnreadableError(f"{file.name} {error}") from None
+        yield (
+            file,
+            Reading("", unreadable=f"{error} Nothing after {last_place} was read." if last_place else str(error)),
+        )
 
 
 def _readings(suffix: str, stream: IO[bytes], columns: Columns) -> Iterator[Reading]:

@@ -28,6 +28,19 @@ def test_plain_text_is_read_in_the_encoding_it_was_saved_in(text, encoding):
     assert text_in("a.txt", text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("text", [OWN.replace("\n", " ") * 2, GERMAN, RUSSIAN])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_stray_byte_in_utf8_is_named_by_its_line(text, encoding):
+    assert "mixes encodings, or is cut short, in line 2" in fault_in(
+        "a.txt", f"{text}\n".encode(encoding) + b"n\xe9e\n"
+    )
+
+
+def test_prose_is_not_taken_for_a_tar_archive():
+    text = "word " * 51 + " mustard"
+    assert text_in("a.txt", text) == text
+
+
 def test_plain_text_keeps_its_line_ends_and_typography():
     text = "  “One” -- two\r\nthree…\r\n\r\n> four\n"
     assert text_in("a.txt", text) == text

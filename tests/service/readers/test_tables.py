@@ -4,7 +4,7 @@ import json
 import tracemalloc
 
 import pytest
-from documents import ODD_NAMES, pairs_in, questioned, saved, upload, workbook
+from documents import ODD_NAMES, pairs_in, questioned, saved, upload, workbook, zip_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -110,6 +110,13 @@ def test_an_unquoted_tsv_keeps_its_dialogue():
 def test_a_text_split_by_unquoted_commas_is_never_cut_short():
     with pytest.raises(InputError, match="row 2, has more cells"):
         pairs_in("t.csv", "author,text\nAnn,One, two\n")
+
+
+def test_a_table_that_breaks_off_never_passes_for_a_whole_one():
+    table = ("text\n" + "Zoë’s café.\n" * 30_000).encode() + b"n\xe9e\nmore\n"
+    with pytest.raises(InputError, match="in line 30,002"):
+        questioned("a.csv", table)
+    assert "Nothing after row" in questioned("a.zip", zip_of({"a.csv": table}))[-1].unreadable
 
 
 def test_a_truncated_csv_is_refused():
