@@ -11,6 +11,8 @@ CORPUS_NAME_CHARACTERS = 100
 CORPUS_TEXTS = 200_000
 CORPUS_CHARACTERS = 500_000_000
 JOB_TEXTS = 1_000_000
+JOB_CHARACTERS = 4_000_000_000
+"""Small zips could otherwise fill the disk."""
 WHOLE_JOB_CHARACTERS = 500_000_000
 """A job whose texts are answered together, and so must be in a worker's memory at once."""
 

@@ -89,6 +89,10 @@ class Submission:
             characters += len(text.text) + len(text.unreadable or "")
             if position == limits.JOB_TEXTS:
                 raise LimitError(f"The job is past the limit of {limits.JOB_TEXTS:,} texts. Send it in parts.")
+            if characters > limits.JOB_CHARACTERS:
+                raise LimitError(
+                    f"The job is past the limit of {limits.JOB_CHARACTERS:,} characters. Send it in parts."
+                )
             if characters > limits.WHOLE_JOB_CHARACTERS and not self._in_chunks:
                 raise LimitError(
                     f"Texts that are answered together are past the limit of {limits.WHOLE_JOB_CHARACTERS:,} "

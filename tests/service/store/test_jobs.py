@@ -126,7 +126,9 @@ def test_a_job_is_unseen_while_it_arrives_and_gone_if_the_upload_breaks(workspac
     assert stored_texts(database) == 0
 
 
-@pytest.mark.parametrize(("limit", "question"), [("JOB_TEXTS", {}), ("WHOLE_JOB_CHARACTERS", {"together": True})])
+@pytest.mark.parametrize(
+    ("limit", "question"), [("JOB_TEXTS", {}), ("JOB_CHARACTERS", {}), ("WHOLE_JOB_CHARACTERS", {"together": True})]
+)
 def test_a_job_past_a_limit_is_refused_and_leaves_nothing(database, submit, monkeypatch, limit, question):
     monkeypatch.setattr(limits, limit, 60)
     with pytest.raises(LimitError, match="limit of 60 "):
