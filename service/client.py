@@ -315,9 +315,11 @@ def _path(*parts: str) -> str:
 
 def _waits(timeout: float | None, step: float) -> Iterator[float]:
     deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-    while (left := deadline - time.monotonic()) > step:
-        yield step
-    yield max(left, 0)
+    while (left := deadline - (asked := time.monotonic())) > 0:
+        yield min(step, left)
+        # A server with too many waiting requests answers at once.
+        time.sleep(max(0, min(asked + 1, deadline) - time.monotonic()))
+    yield 0
 
 
 def _checked(request_type: type[BaseModel], **given: Any) -> dict[str, Any]:

@@ -79,6 +79,13 @@ def test_a_refusal_in_the_middle_of_an_upload_is_heard(scripted):
         Client(scripted.url).submit("c", ["word " * 4_000_000])
 
 
+def test_a_server_that_will_not_hold_a_wait_is_not_flooded(scripted):
+    scripted.replies = [reply(200, {"status": "queued"})]
+    with pytest.raises(TimeoutError):
+        Client(scripted.url).evidence("a", timeout=0.5)
+    assert len(scripted.requests) <= 2
+
+
 def test_patience_runs_out_with_the_servers_own_words(scripted):
     scripted.replies = [reply(429, {"detail": "Too many jobs."})]
     with pytest.raises(QueueFullError, match="Too many jobs"):
