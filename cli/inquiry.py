@@ -17,7 +17,7 @@ from ..models.texts import KnownText, QuestionedText
 from ..service.readers import Columns, read_known, read_questioned
 from ..service.schemas import Question
 from .output import choose_format, started, write_answers
-from .parameters import columns_in, options_in, refuse_overwriting, sources
+from .parameters import columns_in, options_in, refuse_overwriting, refuse_spilled_pattern, sources
 from .terminal import Show, progress, tell
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
     format = choose_format(kind, given["format"], given["output"])
     paths = [*given["known"], *given.get("reference", ()), *given["questioned"]]
     refuse_overwriting(paths, given["output"], given["report"])
+    refuse_spilled_pattern([*given["known"], *given.get("reference", ())], given["questioned"])
     if paths.count("-") > 1:
         raise click.UsageError("Standard input (-) can be read only once.")
 
@@ -74,7 +75,7 @@ def _names(paths: Sequence[str]) -> str | None:
 
 def _known(paths: Sequence[str], columns: Columns, *, require_author: bool = True) -> list[KnownText]:
     texts = read_known(sources(paths), columns=columns, skipped=tell, require_author=require_author)
-    return list(texts) if paths else []
+    return list(dict.fromkeys(texts)) if paths else []  # A server too keeps one of rows that are alike in everything.
 
 
 def _questioned(paths: Sequence[str], columns: Columns) -> Iterable[QuestionedText]:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import click
 
+from ..models.errors import QuillprintError
 from ..models.options import Kind
 from ..service.client import Client, JobError
 from ..service.errors import UnavailableError
@@ -93,6 +94,8 @@ def status(client: Client, job_id: str, wait: bool, format: str | None, output: 
     tell(f"Job {job.id}: {_state(job)}, {job.progress.done:,} of {job.progress.total:,} done.")
     if wait or job.is_finished:
         _collect(client, job, format, output, sort)
+    elif output:  # An older file of that name must not pass for this job's results.
+        raise QuillprintError(f"The job has not finished, so {output} was not written. Add --wait.")
 
 
 @click.group()

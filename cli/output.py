@@ -112,7 +112,9 @@ class _Tally:
             counts = (f"{count:,} {verdict.replace('_', ' ')}" for verdict, count in self.verdicts.most_common())
             tell(f"{counted(self.verdicts.total(), 'text')}: {', '.join(counts)}.")
         if len(self.false_alarm_rates) > 1:
+            expected = sum(self.false_alarm_rates)
+            how_many = "fewer than one" if expected < 1 else f"about {expected:,.0f}"
             tell(
-                f"If all {len(self.false_alarm_rates):,} claims were true, about {sum(self.false_alarm_rates):.1f} "
+                f"If all {len(self.false_alarm_rates):,} claims were true, {how_many} "
                 "would still come out doubtful by chance."
             )

@@ -3,7 +3,7 @@
 import glob
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -103,6 +103,22 @@ def columns_in(given: dict[str, Any]) -> Columns:
 
 def sources(paths: Iterable[str]) -> list[Source]:
     return [Upload("stdin", sys.stdin.buffer) if path == "-" else path for path in paths]
+
+
+def refuse_spilled_pattern(known: Sequence[str], questioned: Sequence[str]) -> None:
+    """A shell turns `--known known/*` into one known folder and the others as questioned ones."""
+    for first in filter(Path.is_dir, map(Path, known)):
+        # With no more than one other folder and nothing after it, this is `--known known questioned`.
+        if len(questioned) < 2 or first.parent != Path(questioned[0]).parent:
+            continue
+        expansion = [path for path in first.parent.iterdir() if not path.name.startswith(".")]
+        typed = [first, *map(Path, questioned)][: len(expansion)]
+        if first.parent.name and set(typed) == set(expansion) and Path(questioned[0]).is_dir():
+            raise click.UsageError(
+                f"--known takes one path, so only {str(first)!r} would be known and the folders beside it questioned. "
+                f"If each is an author's, write --known {str(first.parent)!r}. If not, write --known "
+                f"{str(first / '*')!r}, in quotes."
+            )
 
 
 def refuse_overwriting(inputs: Iterable[str], *outputs: Path | None) -> None:

@@ -55,6 +55,13 @@ def test_standard_input_and_chosen_columns_read_like_a_file(known, tmp_path):
     assert from_file["candidates"] == piped["candidates"] == from_table["candidates"]
 
 
+def test_a_row_that_stands_twice_counts_once_as_on_a_server(tmp_path):
+    rows = run("read", KNOWN, "--format", "jsonl").stdout.splitlines(keepends=True)
+    write_files(tmp_path, {"once.jsonl": "".join(rows), "twice.jsonl": "".join(rows + rows[:2])})
+    once, twice = (answers("attribute", "--known", path, LETTER) for path in sorted(tmp_path.iterdir()))
+    assert once == twice
+
+
 def test_chunking_changes_no_answer(known, monkeypatch):
     whole = answers("attribute", *known, QUESTIONED)
     monkeypatch.setattr(inquiry, "_CHUNK_TEXTS", 3)
@@ -158,7 +165,7 @@ def test_verify_checks_a_class_against_each_texts_own_claim(known, tmp_path):
     ]
     outcome = run("verify", *known, tmp_path)
     assert "Claimed author" in outcome.stdout
-    assert f"about {sum(result['false_alarm_rate'] or 0 for result in results):.1f} would" in outcome.stderr
+    assert "If all 4 claims were true, fewer than one would" in outcome.stderr
 
 
 def test_verify_takes_a_reference_population_and_never_names_it(tmp_path):

@@ -51,6 +51,11 @@ def test_a_wrong_call_exits_with_2(arguments, message, tmp_path, monkeypatch):
     assert message in run(*arguments, status=2).stderr
 
 
+def test_author_folders_that_a_shell_spilled_after_known_are_refused():
+    outcome = run("attribute", "--known", *sorted(KNOWN.iterdir()), QUESTIONED, status=2)
+    assert f"write --known {str(KNOWN)!r}" in outcome.stderr
+
+
 def test_results_never_overwrite_an_input(tmp_path):
     table = write_files(tmp_path, {"q.csv": "text\nwords"}) / "q.csv"
     run("attribute", "--known", KNOWN, table, "--output", table, status=2)

@@ -100,6 +100,7 @@ def test_a_job_outlives_ctrl_c_and_a_waiting_command_outlives_the_server(stack, 
     run("corpus", "add", "demo", KNOWN)
     cancelled = run("submit", "--corpus", "demo", LETTER).stdout.strip()
     assert "queued" in run("status", cancelled).stderr
+    assert "was not written" in run("status", cancelled, "--output", tmp_path / "early.csv", status=1).stderr
     run("job", "cancel", cancelled)
     assert "was cancelled" in run("status", cancelled, "--wait", status=1).stderr
 
