@@ -14,6 +14,7 @@ from ..models.key import corpus_digest, known_text_digest, model_key
 from ..models.options import Kind, Options, answers_each_text
 from ..models.results import Answer
 from ..models.texts import KnownText, QuestionedText
+from ..service.health import similar_names
 from ..service.readers import Columns, read_known, read_questioned
 from ..service.schemas import Question
 from .output import choose_format, started, write_answers
@@ -42,6 +43,8 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
     questioned = _questioned(given["questioned"], columns)
     known = _known(given["known"], columns, require_author=kind != "map")
     reference = _known(given.get("reference", ()), columns)
+    for concern in similar_names(sorted({text.author for text in known})):
+        tell(concern.message)
 
     if unlabelled := [QuestionedText(text.id, text.text) for text in known if not text.author]:
         known, questioned = [text for text in known if text.author], [*unlabelled, *questioned]

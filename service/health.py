@@ -36,7 +36,7 @@ def find_concerns(known: Sequence[KnownText]) -> list[Concern]:
     concerns: list[Concern] = []
     for found in (
         _one_author(by_author),
-        _similar_names(by_author),
+        similar_names(by_author),
         *_repeats(known),
         _other_languages(known),
         _little_text(by_author),
@@ -57,7 +57,7 @@ def _one_author(by_author: dict[str, list[KnownText]]) -> Iterator[Concern]:
         yield Concern(kind="one_author", message=message, authors=list(by_author))
 
 
-def _similar_names(authors: Iterable[str]) -> Iterator[Concern]:
+def similar_names(authors: Iterable[str]) -> Iterator[Concern]:
     spellings = defaultdict(list)
     for author in authors:
         spellings[re.sub(r"[\s_.\-\u200b]", "", unicodedata.normalize("NFKC", author).casefold())].append(author)

@@ -1,5 +1,6 @@
 """What all tables share: finding the headings, and turning rows into texts."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -37,7 +38,12 @@ def missing_column(headings: Iterable[str], columns: Columns, field: str = "text
 
 
 def make_reading(place: str, text: str, author: str = "", id: str = "", work: str = "") -> Reading:
-    return Reading(text, place, id.strip() or None, author.strip() or None, work.strip() or None)
+    return Reading(text, place, id.strip() or None, _name(author), _name(work))
+
+
+def _name(cell: str) -> str | None:
+    """Differences that nobody can see must not split one author in two."""
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip() or None
 
 
 def find_headings(top: Sequence[Row], columns: Columns) -> tuple[int, dict[str, int]] | None:

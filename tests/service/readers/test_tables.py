@@ -119,6 +119,11 @@ def test_a_table_that_breaks_off_never_passes_for_a_whole_one():
     assert "Nothing after row" in questioned("a.zip", zip_of({"a.csv": table}))[-1].unreadable
 
 
+def test_names_that_look_alike_are_one_name():
+    table = "author,text\nZoë Lee,one\nZoe\u0308 Lee,two\nZoë\xa0Lee,three\n"
+    assert {author for author, _ in pairs_in("a.csv", table)} == {"Zoë Lee"}
+
+
 def test_a_truncated_csv_is_refused():
     with pytest.raises(InputError, match="cut short or has a stray quotation mark after row 2"):
         pairs_in("t.csv", delimited(ROWS)[:-10])
