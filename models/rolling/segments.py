@@ -7,13 +7,16 @@ import numpy as np
 
 from ..errors import InputError
 from ..model import Model
+from ..numeric.kernel import Array
 from ..options import Options
 from ..questioned import Questioned
+from ..reading import some_of
 from ..results import LeftOut
 from ..results.rolling import Rolling, Segment, Window
+from ..text.tokens import Tokens
 from ..texts import QuestionedText
 from .hands import Hands
-from .windows import Windows
+from .windows import Windows, foreign_tokens
 
 FEWEST_WORDS = 250
 _SURE_WORDS = 1000
@@ -32,7 +35,14 @@ def _answer(questioned: Questioned, text: int, *, closed_set: bool) -> Rolling:
     model, asked = questioned.model, questioned.texts[text]
     if reasons := _why_unusable(questioned, text):
         return Rolling(id=asked.id, verdict="unusable", notes=reasons)
-    windows = Windows.of(model, questioned.tokens.texts(np.flatnonzero(questioned.usable == text)))
+    tokens = questioned.tokens.texts(np.flatnonzero(questioned.usable == text))
+    foreign = foreign_tokens(model, tokens)
+    on_foreign = _notes_on_foreign(questioned, text, tokens, foreign)
+    if np.count_nonzero(tokens.is_word & ~foreign) < FEWEST_WORDS:
+        return Rolling(id=asked.id, verdict="unusable", notes=[*on_foreign, "Too little of the text is left."])
+    if foreign.any():
+        tokens = tokens.select(np.flatnonzero(~foreign), np.array([0, np.count_nonzero(~foreign)]))
+    windows = Windows.of(model, tokens)
     hands, firsts = Hands.find(windows, closed_set=closed_set), windows.tokens.bounds[1:-1]
     edges = [0, *questioned.offsets(text, windows.tokens, firsts, firsts)[0].tolist(), len(asked.text)]
 
@@ -54,6 +64,7 @@ def _answer(questioned: Questioned, text: int, *, closed_set: bool) -> Rolling:
     others = np.delete(chances[:, :-1], named, axis=1).sum(axis=1)
     shown = np.column_stack([chances[:, named], others, chances[:, -1]]).round(_DIGITS).tolist()
     authors, left_out = [model.corpus.authors[author] for author in named], questioned.left_out(text)
+    caveats = on_foreign + _caveats(tokens.word_counts[0], segments, left_out)
     return Rolling(
         id=asked.id,
         verdict="several_hands" if len(segments) > 1 else "one_hand",
@@ -69,7 +80,7 @@ def _answer(questioned: Questioned, text: int, *, closed_set: bool) -> Rolling:
             for (start, end), (*own, other, unknown) in zip(pairwise(edges), shown, strict=True)
         ],
         left_out=left_out,
-        notes=questioned.notes(text) + _caveats(questioned.words[text], segments, left_out) + model.reader.notes,
+        notes=questioned.notes(text) + caveats + model.reader.notes,
     )
 
 
@@ -79,12 +90,26 @@ def _why_unusable(questioned: Questioned, text: int) -> list[str]:
         return [questioned.why_unusable(text)]
     if questioned.spared[text] or questioned.foreign[text]:
         return questioned.notes(text)
+    if questioned.model.judge.nameable[: questioned.model.corpus.candidates].sum() < 2:
+        return ["There is too little known text to tell the candidates' hands apart. Add more for each."]
     if words < FEWEST_WORDS:
         return [
             f"The text is too short to look for a change of hand: that needs at least {FEWEST_WORDS} words, and it has "
             f"{words}{' of its own' if questioned.words_left_out[text] else ''}. Attribute it as a whole instead."
         ]
     return []
+
+
+def _notes_on_foreign(questioned: Questioned, text: int, tokens: Tokens, foreign: Array) -> list[str]:
+    firsts, stops = np.flatnonzero(np.diff(foreign, prepend=False, append=False)).reshape(-1, 2).T
+    if not len(firsts):
+        return []
+    starts, ends = questioned.offsets(text, tokens, firsts, stops - 1)
+    places = some_of([f"{start:,} to {end:,}" for start, end in zip(starts.tolist(), ends.tolist(), strict=True)], "; ")
+    return [
+        f"Characters {places} seem to be in another language, or not prose. They are not scored, and the segment that "
+        "they fall in says nothing about them."
+    ]
 
 
 def _caveats(words: int, segments: list[Segment], left_out: list[LeftOut]) -> list[str]:

@@ -64,6 +64,12 @@ class Windows:
         return vectors
 
 
+def foreign_tokens(model: Model, text: Tokens) -> Array:
+    """Whether each token stands in a stretch of another language or a table, whose scores would be noise."""
+    bounds = cut(text.bounds, PASSAGE_TOKENS // _IN_A_PASSAGE)[0]
+    return np.repeat(np.logical_or(*model.reader.language.strangeness(replace(text, bounds=bounds))), np.diff(bounds))
+
+
 def _bounds(text: Tokens, count: int) -> Array:
     even, starts = (
         np.arange(count + 1) * len(text.ids) // count,

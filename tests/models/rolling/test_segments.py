@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from itertools import accumulate, pairwise
 
@@ -89,6 +90,27 @@ def test_a_stretch_copied_from_a_known_text_is_named_and_not_scored(model):
     assert authors(answer) == ["Ames"]
     assert [(stretch.start, stretch.known_id) for stretch in answer.left_out] == [(len(before), "Boyd-1")]
     assert any("repeat Boyd-1 (Boyd)" in note for note in answer.notes)
+
+
+@pytest.mark.parametrize("closed_set", [False, True])
+@pytest.mark.parametrize(
+    "inset", [Writer("Boyd", script="greek").write(700), " ".join(map(str, range(1500)))], ids=["greek", "table"]
+)
+def test_another_language_or_a_table_within_a_text_is_no_hand(model, inset, closed_set):
+    before, after = runs("Ames", "Ames")
+    answer = roll(model, f"{before}{inset} {after}", closed_set=closed_set)
+    assert authors(answer) == ["Ames"]
+    [places] = re.findall(r"Characters (\S+) to (\S+) seem to be in another language", " ".join(answer.notes))
+    assert [int(place.replace(",", "")) for place in places] == pytest.approx(
+        [len(before), len(before + inset)], abs=700
+    )
+    assert_covers(answer, f"{before}{inset} {after}")
+
+
+def test_nobody_is_named_on_too_little_known_text():
+    answer = roll(engine.train(corpus(texts=1, words=40), Options()), Writer("Ames").write(900))
+    assert (answer.verdict, answer.segments) == ("unusable", [])
+    assert "too little known text" in answer.notes[0]
 
 
 @pytest.mark.parametrize(
