@@ -101,7 +101,7 @@ class _Weighed:
 
     def result(self, row: int, author: int) -> Verification:
         questioned, calibration = self.scored.questioned, self.calibration
-        text, judged = questioned.usable[row], self.scored.judgement.enough[row]
+        text = questioned.usable[row]
         ratio = round(self.ratios[row, author], 3) + 0.0
         can_be_doubtful = calibration.limits[0] * calibration.author_trust[author] <= -TELLING
         return Verification(
@@ -116,7 +116,7 @@ class _Weighed:
             words_used=self.words[row],
             words_left_out=questioned.words_left_out[text],
             left_out=questioned.left_out(text),
-            notes=questioned.notes(text) + (self._notes(row, author) if judged else []) + questioned.model.reader.notes,
+            notes=questioned.notes(text) + self._notes(row, author) + questioned.model.reader.notes,
         )
 
     def evidence(self, row: int, author: int, rival: int | None) -> Evidence:
@@ -141,6 +141,10 @@ class _Weighed:
 
     def _notes(self, row: int, author: int) -> list[str]:
         model, calibration, notes = self.scored.questioned.model, self.calibration, []
+        if not self.scored.judgement.enough[row]:
+            if not model.judge.nameable[self.scored.judgement.leaders[row]]:
+                notes.append("The closest candidate has too little known text to test, so the ratio is 1. Add more.")
+            return notes
         if self.strange[row] and self.ratios[row, author] < TELLING:
             notes.append(
                 "The text is unlike the claimed author's and the reference writers' alike, as one of another genre "
@@ -150,6 +154,11 @@ class _Weighed:
             notes.append(
                 f"{model.corpus.authors[author]} has only {words:,} words of known text, so the ratio was drawn "
                 f"towards 1. Add at least {ENOUGH_KNOWN_WORDS - words:,} more."
+            )
+        if calibration.reference_words < ENOUGH_KNOWN_WORDS:
+            notes.append(
+                f"The typical reference writer has only {calibration.reference_words:,} words of known text, so the "
+                f"ratio was drawn towards 1. Give each at least {ENOUGH_KNOWN_WORDS:,}."
             )
         lowest, highest = calibration.limits
         if lowest > -TELLING:

@@ -45,7 +45,9 @@ class Calibration:
     strangeness: Strangeness
     coefficients: Array
     author_trust: Array
-    """Under 1 for an author with little known text."""
+    """Under 1 where the author, or the typical reference writer, has little known text."""
+    reference_words: int
+    """Of the typical reference writer."""
     texts: int
     """How many honest held-out texts it rests on."""
     independent_texts: float
@@ -79,14 +81,18 @@ class Calibration:
         coefficients = _coefficients(clues, true, false, weights * np.where(within_work, _WITHIN_WORK_WEIGHT, 1))
 
         reference = authors >= model.corpus.candidates
+        population = reference if reference.any() else ~reference
+        # Beside writers who are hardly known, any text looks like the one who is well known.
+        reference_words = int(np.median(model.reader.words[population]))
         calibration = cls(
             judge.fusion,
             judge.fewest_words,
-            reference if reference.any() else ~reference,
+            population,
             usual,
             Strangeness.fit(trials, model.names, false, weights),
             coefficients,
-            np.minimum(model.reader.words / ENOUGH_KNOWN_WORDS, 1),
+            np.minimum(model.reader.words, min(reference_words, ENOUGH_KNOWN_WORDS)) / ENOUGH_KNOWN_WORDS,
+            reference_words,
             len(texts),
             np.sqrt(np.unique(works, return_counts=True)[1]).sum(),
             bool(within_work[honest].mean() > 0.5),

@@ -142,6 +142,20 @@ def test_little_known_text_gives_a_ratio_near_one():
         assert said(result, "Add at least 480 more")
 
 
+def test_thin_reference_writers_do_not_let_a_stranger_pass_for_the_author():
+    thin = engine.train(corpus(["Ames"], texts=12), Options(), reference=corpus(REFERENCE, texts=2, words=60))
+    results = verified(thin, *(claim(writer, "Ames") for writer in NAMES))
+    assert all(abs(result.log10_lr) < 0.5 for result in results)
+    assert said(results[0], "typical reference writer has only 120 words")
+
+
+def test_a_ratio_of_one_says_when_the_closest_candidate_cannot_be_tested():
+    thin = engine.train(corpus(NAMES, texts=2, words=20), Options())
+    [result] = verified(thin, claim("Ames", "Ames"))
+    assert result.log10_lr == 0
+    assert said(result, "too little known text to test")
+
+
 def test_one_work_an_author_supports_little_and_says_what_to_add():
     model = engine.train(corpus(NAMES[:4], texts=1, words=2400), Options())
     (result,) = verified(model, claim("Boyd", "Ames"))
