@@ -108,6 +108,12 @@ def _notes_on_design(model: Model, known: Known, tested: Array, *, within_work: 
             f"Each round learned from only about {1 - 1 / max(folds, 2):.0%} of the known text, so answers that use "
             "all of it should be somewhat better. More works for each author would narrow that gap."
         )
+    works = model.corpus.works
+    if not (within_work or known.messages) and len(np.unique(works)) == len(works):
+        notes.append(
+            "Each text was taken to be a separate work. If some are chapters or samples of one, these figures "
+            "flatter: name each text's work, or join its pieces into one file."
+        )
     if len(untested := np.setdiff1d(np.arange(known.authors), known.labels[tested])):
         notes.append(
             f"The figures leave out the texts of {some_of([model.corpus.authors[author] for author in untested])}, "

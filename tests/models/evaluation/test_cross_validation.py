@@ -183,3 +183,10 @@ def test_every_method_is_evaluated_on_its_own(method):
     assert evaluation.accuracy.value > 0.5
     assert evaluation.verification.auc > 0.6
     assert not evaluation.signals
+
+
+def test_texts_that_name_no_work_are_said_to_count_as_separate_works():
+    known = corpus(NAMES[:2], texts=4)
+    assert said(evaluated(known), "taken to be a separate work")
+    in_books = [replace(text, work=f"book {place % 2}") for place, text in enumerate(known)]
+    assert not said(evaluated(in_books), "taken to be a separate work")
