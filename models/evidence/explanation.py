@@ -12,6 +12,8 @@ from .samples import sample_of
 from .shades import shades
 from .synonyms import synonym_choices
 
+_DIGITS = 10  # Further digits depend on what else was in the batch.
+
 
 def explain(scored: Scored, row: int, author: int, rival: int) -> Evidence:
     questioned, model, text = scored.questioned, scored.questioned.model, scored.questioned.usable[row]
@@ -22,7 +24,7 @@ def explain(scored: Scored, row: int, author: int, rival: int) -> Evidence:
     tokens, fusion = questioned.tokens.texts(np.array([row])), model.judge.fusion
     contest = Contest.at_length(model, author, rival, tokens.word_counts[0])
     contributions = fusion.contributions(scored.scores[[row]], tokens.word_counts)[0]
-    by_signal = contributions[author] - contributions[rival]
+    by_signal = (contributions[author] - contributions[rival]).round(_DIGITS)
     leans = {name: lean for name, lean, weight in zip(model.names, by_signal, contest.weights, strict=True) if weight}
     if fusion.log_prior.any():
         leans["prior"] = fusion.log_prior[author] - fusion.log_prior[rival]

@@ -258,3 +258,9 @@ def test_explaining_does_not_keep_a_model_alive():
     del model
     gc.collect()
     assert corpus_of_model() is None
+
+
+def test_the_signals_leans_do_not_depend_on_the_batch_even_in_their_last_digits(model):
+    texts = [QuestionedText("q", Writer("Ames").write(words)) for words in (45, 60, 90, 200, 700, 1500)]
+    for text, result in zip(texts, engine.answer("attribute", model, texts, Options(explain=True)), strict=True):
+        assert result.evidence.signals == result_of(model, text.text).evidence.signals
