@@ -4,6 +4,7 @@ A Celery message only says that there is work. Which chunk comes next is decided
 late or delivered twice does no harm.
 """
 
+import gc
 import logging
 import os
 import signal
@@ -76,6 +77,7 @@ class Worker:
             log.info("compiling the engine, which happens once after installing")
             self._enter("compiling")
         engine.warm_up()
+        gc.freeze()  # Or a batch sets off collections that look through all the libraries' objects.
         self._enter("ready")
         log.info("ready")
         return Answering(self._work, self._broker, self._memory, self._settings.model_ttl_seconds)
