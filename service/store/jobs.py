@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 class Jobs(Scope):
     def submit(self, question: Question, texts: Iterable[QuestionedText], idempotency_key: str | None = None) -> str:
-        """Commits a job and returns its id. `texts` is read once, a chunk at a time; an empty id becomes a number."""
+        """Commits a job and returns its id. `texts` is read once, as a stream; an empty id becomes a number."""
         job_id = Submission(self, question, idempotency_key).receive(texts)
         self.broker.call_worker(job_id)
         log.info("job %s: accepted", job_id)

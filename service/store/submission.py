@@ -1,4 +1,4 @@
-"""Takes in a job's texts a chunk at a time, and then accepts the job in one transaction."""
+"""Takes in a job's texts a few at a time, and then accepts the job in one transaction."""
 
 import hashlib
 import json
@@ -26,6 +26,9 @@ from .tables import Now, chunks, jobs, questioned_texts
 CHUNK_TEXTS = 400
 CHUNK_CHARACTERS = 400_000
 _EVIDENCE_COST = 40
+# Each write waits for the disk, and holds up other writers for some hundredths of a second.
+_TEXTS_A_WRITE = 2000
+_CHARACTERS_A_WRITE = 2_000_000
 
 
 def check_queue(connection: Connection, workspace: str) -> None:
@@ -83,10 +86,11 @@ class Submission:
 
     def _take(self, texts: Iterable[QuestionedText]) -> None:
         cost = _EVIDENCE_COST if self._question.explain else 1
-        characters = held = 0
+        characters = held = in_chunk = 0
         for position, text in enumerate(texts):
             check_text(position + 1, text.text, id=text.id, author=text.author)
-            characters += len(text.text) + len(text.unreadable or "")
+            size = len(text.text) + len(text.unreadable or "")
+            characters += size
             if position == limits.JOB_TEXTS:
                 raise LimitError(f"The job is past the limit of {limits.JOB_TEXTS:,} texts. Send it in parts.")
             if characters > limits.JOB_CHARACTERS:
@@ -98,11 +102,13 @@ class Submission:
                     f"Texts that are answered together are past the limit of {limits.WHOLE_JOB_CHARACTERS:,} "
                     "characters. Send fewer."
                 )
-            if len(self._rows) * cost >= CHUNK_TEXTS or held * cost >= CHUNK_CHARACTERS:
+            if (position - self._starts[-1]) * cost >= CHUNK_TEXTS or in_chunk * cost >= CHUNK_CHARACTERS:
+                self._starts.append(position)
+                in_chunk = 0
+            if len(self._rows) >= _TEXTS_A_WRITE or held >= _CHARACTERS_A_WRITE:
                 with self._scope.database.writing() as connection:
                     number = self._write(connection)
                 self._number, self._rows, held = number, [], 0
-                self._starts.append(position)
                 self._scope.database.give_way()
             row = {
                 "id": text.id or str(position + 1),
@@ -114,7 +120,8 @@ class Submission:
             self._rows.append(row | {"position": position, "text": text.text})
             self._title = self._title or row["id"]
             self._texts += 1
-            held += len(text.text) + len(text.unreadable or "")
+            held += size
+            in_chunk += size
         question = self._question
         if not self._texts and not (question.corpus is not None and question.kind in ("evaluate", "map")):
             raise InputError("The job has no questioned text. Give `text`, `texts`, files or JSONL rows.")

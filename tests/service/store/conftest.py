@@ -36,6 +36,7 @@ def broker(idle_redis):
 def workspace(database, broker, monkeypatch):
     """Has the corpus `essays`, and cuts jobs into chunks of two."""
     monkeypatch.setattr(submission, "CHUNK_TEXTS", 2)
+    monkeypatch.setattr(submission, "_TEXTS_A_WRITE", 2)
     opened = Workspace(database, broker, "default")
     opened.corpora.add("essays", [KnownText("Ash", "Known words of Ash.", "a"), KnownText("Birch", "Birch's.", "b")])
     return opened
