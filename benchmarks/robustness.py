@@ -100,7 +100,7 @@ def cases(everything: dict[str, list[Row]], questioned: list[Row]) -> Iterator[F
     for passages in PASSAGES, 37:
         one_book = [row for rows in everything.values() for row in spaced(first_book(rows), passages)]
         yield measure(f"One known book each, {passages * 500:,} words", one_book, questioned, rivals)
-    for biggest in random.sample(authors, 2):
+    for biggest in random.sample(authors, 4):
         unequal = [row for author, rows in everything.items() for row in spaced(rows, 30 if author == biggest else 3)]
         yield measure(f"The rival ({biggest}) has ten times the text", unequal, questioned, [biggest] * len(questioned))
     little = [row for rows in everything.values() for row in spaced(rows, 2)]

@@ -38,11 +38,11 @@ class Scored:
         batch, units = model.passages(questioned.tokens)
         scores = model.scores(batch, units)
         judgement = model.judgement(scores, questioned.tokens.word_counts, closed_set=closed_set)
-        # The scores of a text in another language are noise, and say nothing either way.
-        foreign, candidates = questioned.foreign[usable], model.corpus.candidates
-        judgement.unknown[foreign] = 0 if closed_set else 1 / (candidates + 1)
-        judgement.probabilities[foreign, :candidates] = (1 - judgement.unknown[foreign, None]) / candidates
-        judgement = replace(judgement, enough=judgement.enough & ~foreign & ~questioned.spared[usable])
+        # The scores of a copy, or of a text in another language, say nothing about who wrote it.
+        void, candidates = (questioned.foreign | questioned.spared)[usable], model.corpus.candidates
+        judgement.unknown[void] = 0 if closed_set else 1 / (candidates + 1)
+        judgement.probabilities[void, :candidates] = (1 - judgement.unknown[void, None]) / candidates
+        judgement = replace(judgement, enough=judgement.enough & ~void)
         sentences, bounds = kenlm_models.sentences(batch.tokens), units.members.indptr
         return cls(
             questioned, scores, judgement, [sentences[bounds[row] : bounds[row + 1]] for row in range(len(usable))]

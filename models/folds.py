@@ -21,27 +21,31 @@ _MOST_WORKS_COMPARED = 1000
 
 
 def known_passages(corpus: Corpus, reader: Reader, tokens: Tokens, options: Options) -> Known:
-    # Where authors have little text it is cut finer, so that there is something to hold out.
+    # Where authors have little text it is cut finer, so that there is something to hold out. Any finer, and
+    # a subject's words would no longer seem to come in bursts.
     typical = np.median(np.bincount(corpus.labels, np.diff(tokens.bounds)))
     bounds, firsts = cut(tokens.bounds, int(np.clip(typical / 4, _FINEST_PASSAGE, PASSAGE_TOKENS)))
     passages = _thinned(firsts, corpus.labels)
     starts, ends, texts = bounds[passages], bounds[passages + 1], owners(firsts)[passages]
+    if not reader.messages:
+        starts, ends, texts = _scraps_joined(starts, ends, texts, corpus.labels[texts])
+    size, works = len(texts), corpus.works if reader.messages else _works(corpus, tokens)
     folds = _folds(
-        corpus.labels[texts], corpus.works[texts], None if reader.messages else _subjects(reader, tokens, starts, ends)
+        corpus.labels[texts], works[texts], None if reader.messages else _subjects(reader, tokens, starts, ends)
     )
     parents, snippet_starts, snippet_ends = _snippets(starts, ends, folds, reader.messages)
-    rows = np.concatenate([np.arange(len(passages)), parents])
+    rows = np.concatenate([np.arange(size), parents])
     starts, ends, texts = np.append(starts, snippet_starts), np.append(ends, snippet_ends), texts[rows]
     return Known(
         tokens.select(ranges(starts, ends), bounds_of(ends - starts)),
         reader.language,
         {},
-        size=len(passages),
+        size=size,
         parents=parents,
         authors=len(corpus.authors),
         labels=corpus.labels[texts],
         texts=texts,
-        works=corpus.works[texts],
+        works=works[texts],
         folds=folds[rows],
         messages=reader.messages,
         options=options,
@@ -57,6 +61,28 @@ def _thinned(firsts: Array, labels: Array) -> Array:
     text = owners(bounds_of(kept))
     place = np.arange(len(text)) - bounds_of(kept)[text]
     return firsts[text] + (2 * place + 1) * pieces[text] // (2 * kept[text])
+
+
+def _works(corpus: Corpus, tokens: Tokens) -> Array:
+    """By text. A work that holds nearly all of an author's text takes in the rest, too little to learn from."""
+    lengths, main = np.diff(tokens.bounds), np.full(len(corpus.authors), -1)
+    in_work, by_author = (np.bincount(groups, lengths)[groups] for groups in (corpus.works, corpus.labels))
+    dominant = in_work > 0.9 * by_author
+    main[corpus.labels[dominant]] = corpus.works[dominant]
+    return np.where(main[corpus.labels] >= 0, main[corpus.labels], corpus.works)
+
+
+def _scraps_joined(starts: Array, ends: Array, texts: Array, labels: Array) -> tuple[Array, Array, Array]:
+    """Joins an author's very short texts into passages, or the signals would tell authors apart by length.
+
+    A joined passage goes by its first text.
+    """
+    lengths = ends - starts
+    usual = np.quantile(lengths, 0.5, weights=lengths, method="inverted_cdf")
+    scrap = lengths < usual / 6
+    follows = scrap[1:] & scrap[:-1] & (np.diff(labels) == 0) & (np.diff(starts // usual) == 0)
+    firsts = np.flatnonzero(np.append(True, ~follows))
+    return starts[firsts], np.maximum.reduceat(ends, firsts), texts[firsts]
 
 
 def _subjects(reader: Reader, tokens: Tokens, starts: Array, ends: Array) -> csr_array:

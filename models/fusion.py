@@ -22,12 +22,13 @@ KNOTS = np.log([6, 50, 500, 5000, 50000])
 # The signals' shares at each knot, once all have the spread of the linear model's scores.
 _PROSE: dict[str, list[float]] = {
     "linear": [1, 1, 1, 1, 1],
-    "style": [0.05, 0.1, 0.2, 0.5, 0.8],
-    "long_ngrams": [0.05, 0.1, 0.15, 0.1, 0.05],
-    "word_pairs": [0.05, 0.05, 0.05, 0.05, 0.05],
+    "style": [0.05, 0.15, 0.35, 0.5, 0.8],
+    "long_ngrams": [0.05, 0.1, 0.1, 0.1, 0.05],
+    "word_pairs": [0.05, 0.05, 0.03, 0.05, 0.05],
     "meta": [0.03, 0.03, 0.03, 0.05, 0.1],
     "delta": [0.01, 0.01, 0.01, 0.2, 0.5],
 }
+_TYPED = _PROSE | {"style": [0.05, 0.1, 0.1, 0.3, 0.8], "long_ngrams": [0.15, 0.3, 0.45, 0.3, 0.05]}
 _MESSAGES: dict[str, list[float]] = {
     "linear": [1, 1, 1, 1, 1],
     "long_ngrams": [0.1, 0.25, 0.3, 0.3, 0.3],
@@ -42,7 +43,7 @@ _SHARPNESS = [2.2, 7, 13, 18, 21], [6, 9, 11, 11, 11]
 _SIGNAL_DOUBT, _OVERALL_DOUBT, _KNOT_DOUBT = (0.1, 0.5), 0.6, [0.5, 0.3, 0.2, 0.1, 0.1]
 
 _USUAL_SPREAD = 0.2
-_OTHER_WORK = 0.62
+_OTHER_WORK = 0.66
 """What log odds that were measured within a work are worth on another work."""
 _PRIOR_WEIGHT = 0.6
 _MOST_CELLS = 250_000
@@ -87,7 +88,7 @@ class Fusion(Stored):
         trials = trials[~trials.outsider]
         plain = trials[trials.passages == 1]
         biases, spreads = _biases(plain, np.log1p(known.words) * (not raw), messages)
-        weights, units = _defaults(names, only or names, spreads, messages)
+        weights, units = _defaults(names, only or names, spreads, known)
         # In a mailbox, who writes most is evidence. In a folder of books, it is only who was collected most.
         log_prior = _PRIOR_WEIGHT * np.log(texts + 1.0) * (messages and not raw)
         floor = float(np.clip(0.5 / (len(np.unique(trials.works)) + 1), 0.001, 0.02))
@@ -96,8 +97,19 @@ class Fusion(Stored):
             discount = _OTHER_WORK ** within_work_share(plain, messages)
             fusion.weights /= discount
             fusion._adapt(trials, messages)
-            fusion.weights *= discount
+            fusion.weights *= discount / np.sqrt(fusion.growth(plain, known))
         return fusion
+
+    def growth(self, trials: Trials, known: Known) -> float:
+        """How much larger scores are with all the known texts than in trials that trained on few of them.
+
+        The constants suit training on four fifths. A true author's lead grows with the text, ever less as it nears 1.
+        """
+        if not len(trials):
+            return 1.0
+        trained_on = 1 - 1 / max(known.folds.max() + 1, 2)
+        own = self.leads(trials.scores, trials.words, trials.present)[np.arange(len(trials)), trials.labels].mean()
+        return float((0.8 / trained_on) ** np.clip(1 - own, 0.4, 1))
 
     def sharpness(self, words: Array) -> Array:
         """Log odds for a unit of the linear model's score, or its like."""
@@ -152,16 +164,18 @@ class Fusion(Stored):
         self.weights, self.log_prior = table[:, :signals].copy(), self.log_prior * table[0, signals]
 
 
-def _defaults(names: list[str], counted: Collection[str], spreads: Array, messages: bool) -> tuple[Array, Array]:
+def _defaults(names: list[str], counted: Collection[str], spreads: Array, known: Known) -> tuple[Array, Array]:
     """The default weights by knot and signal, and the signals' units."""
-    table = _MESSAGES if messages else _PROSE
+    table = _MESSAGES if known.messages else _TYPED if known.options.keep_typography else _PROSE
     shares = np.array([np.multiply(table.get(name, [_MINOR] * len(KNOTS)), name in counted) for name in names]).T
     # The linear model's scores have a natural scale. Without trials, the others' scales are unknown.
     linear = np.array([name == "linear" and name in counted for name in names])
     spread = max(spreads[linear][0], 1e-9) if linear.any() else _USUAL_SPREAD
     units = np.where(linear, 1, np.where(spreads > 1e-9, spreads / spread, 0))
     # Little known text gives small scores, each of which then says more.
-    sharpness = np.array(_SHARPNESS[messages]) * (np.sqrt(_USUAL_SPREAD / max(spread, 0.05)) if spreads.any() else 1)
+    sharpness = np.array(_SHARPNESS[known.messages]) * (
+        np.sqrt(_USUAL_SPREAD / max(spread, 0.07)) if spreads.any() else 1
+    )
     weights = sharpness[:, None] * shares / shares.sum(axis=1, keepdims=True)
     return np.divide(weights, units, out=np.zeros_like(weights), where=units > 0), units
 
@@ -191,7 +205,7 @@ def _biases(trials: Trials, amounts: Array, messages: bool) -> tuple[Array, Arra
     seen = weights.any(axis=0)
     means = np.einsum("ta,tas->as", weights, scores)[seen] / weights.sum(axis=0)[seen, None]
     amounts = amounts - amounts[seen].mean()
-    slopes = amounts[seen] @ means / (amounts[seen] @ amounts[seen] + 0.05 * seen.sum())
+    slopes = amounts[seen] @ means / (amounts[seen] @ amounts[seen] + 0.02 * seen.sum())
     biases = np.outer(amounts, slopes)
     return biases, np.sqrt(
         np.einsum("ta,tas->s", weights, _centred(scores - biases, trials.present) ** 2) / weights.sum()

@@ -22,6 +22,7 @@ _OTHER_WORK = 0.62
 """What true authors score on another work, as a share of what they score within one."""
 _COEFFICIENTS = np.array([-1.8, 1.2, -0.3, 0.15, 0.2, 0.3])
 """Of `Judge._clues`, for the log likelihood ratio of a candidate against an outsider."""
+_SUBJECT_DOUBT = 0.25
 _TELLING = 1.5  # Signals that tell less than this say little about outsiders too.
 _ABSOLUTE = "word_pairs"
 """The signal whose score means something without rivals to compare."""
@@ -55,6 +56,8 @@ class Judge(Stored):
     fits: Usual | None
     """The true author's score under the signal that `absolute` numbers."""
     absolute: int
+    style: int | None
+    """The style signal's number, where it is a check on the leader."""
     within_work: float
     growth: float
     """How much larger leads are with all the known texts than in the trials."""
@@ -68,24 +71,27 @@ class Judge(Stored):
         cls, trials: Trials, names: list[str], known: Known, *, only: Collection[str] = (), raw: bool = False
     ) -> Self:
         fusion, absolute = Fusion.fit(trials, names, known, only=only, raw=raw), names.index(_ABSOLUTE)
+        # A message has too few words for style alone, and a published method answers for itself.
+        style = None if known.messages or only else names.index("style")
         fewest = int(np.clip(np.median(known.tokens.word_counts[: known.size]) / 10, *_FEWEST_WORDS))
         trials = trials[~trials.outsider & (trials.present.mean(axis=1) > 0.8)]
         if not len(trials):
-            return cls(fusion, None, None, absolute, 1.0, 1.0, known.messages, fewest, np.zeros(known.authors, bool))
+            return cls(
+                fusion, None, None, absolute, style, 1.0, 1.0, known.messages, fewest, np.zeros(known.authors, bool)
+            )
         own, weights = (np.arange(len(trials)), trials.labels), trial_weights(trials, messages=known.messages)
         leads, fits = (
             Usual.fit(trials.words, values[own], weights, trials.labels, known.authors)
             for values in (fusion.leads(trials.scores, trials.words, trials.present), trials.scores[:, :, absolute])
         )
         within_work = within_work_share(trials[trials.passages == 1], known.messages)
-        # The coefficients suit trials that trained on four fifths of the works. With two works each, it was half.
-        trained_on = 1 - 1 / max(known.folds.max() + 1, 2)
-        growth = float((0.8 / trained_on) ** (0.5 * (1 - within_work)))
+        growth = fusion.growth(trials[trials.passages == 1], known)
         return cls(
             fusion,
             leads,
             fits,
             absolute,
+            style,
             within_work,
             growth,
             known.messages,
@@ -98,7 +104,9 @@ class Judge(Stored):
         log_odds = np.where(present, self.fusion.log_odds(scores, words), -np.inf)
         # The trials hold too few texts this short to say what they are worth.
         trust = np.clip(words / self.fewest_words, 0.1, 1) ** 2
-        among = self.fusion.probabilities(log_odds * trust[:, None], present)
+        among = self.fusion.probabilities(
+            log_odds * (trust * self._on_style(scores, words, log_odds))[:, None], present
+        )
         unknown = np.zeros(len(words))
         if not closed_set:
             # The fewer the candidates, the likelier it is that the writer is not among them. A mailbox, unlike a
@@ -108,6 +116,15 @@ class Judge(Stored):
             unknown = np.clip(logistic(np.log(prior / (1 - prior)) - ratio), self.fusion.floor, 1 - self.fusion.floor)
         enough = (words >= self.fewest_words) & self.nameable[among.argmax(axis=1)]
         return Judgement(log_odds, among * (1 - unknown[:, None]), unknown, enough)
+
+    def _on_style(self, scores: Array, words: Array, log_odds: Array) -> Array:
+        """What the log odds are worth: less if the leader trails on style alone, as it may lead on subject."""
+        if self.style is None or not self.fusion.units[self.style]:
+            return np.ones(len(words))
+        style = (scores - self.fusion.biases)[:, :, self.style] / self.fusion.units[self.style]
+        style[np.isinf(log_odds)] = -np.inf
+        behind = style.max(axis=1) - style[np.arange(len(words)), log_odds.argmax(axis=1)]
+        return 1 / (1 + _SUBJECT_DOUBT * behind * self.fusion.sharpness(words))
 
     def _clues(self, scores: Array, words: Array, present: Array, among: Array) -> Array:
         """A constant, the leader's share of a true author's usual lead, how telling that lead is, the leader's margin,

@@ -13,6 +13,7 @@ from .reading import copied_from
 from .results import LeftOut
 from .text.folding import as_read
 from .text.screening import KEPT, REASONS, Screened
+from .text.shared_wording import repeats_itself
 from .text.tokens import Tokens
 from .texts import QuestionedText
 
@@ -34,7 +35,8 @@ class Questioned:
     """What is to be scored, of the usable texts only."""
     words_left_out: Array
     spared: Array
-    """Nothing would be left of the text, so it is scored whole and gets no verdict."""
+    """The text has too little of its own, so it is scored whole and gets no verdict."""
+    repetitive: Array
     copies: Array
     other_script: Array
     other_language: Array
@@ -46,11 +48,14 @@ class Questioned:
         screened = reader.screen.find(whole)
         left_out = sums((screened.reasons != KEPT) & whole.is_word, whole.bounds)
         copies = copied_from(whole, screened)
-        spared = (left_out > 0) & ((copies >= 0) | (left_out == whole.word_counts))
+        repetitive = repeats_itself(whole)
+        spared = repetitive | (left_out > 0) & ((copies >= 0) | (left_out == whole.word_counts))
         kept, usable = screened.apply(whole, spared), np.flatnonzero(whole.word_counts)
         strange = reader.language.strangeness(kept)
         tokens = reader.mask(kept if len(usable) == len(texts) else kept.texts(usable))
-        return cls(model, texts, whole, screened, usable, tokens, left_out * ~spared, spared, copies, *strange)
+        return cls(
+            model, texts, whole, screened, usable, tokens, left_out * ~spared, spared, repetitive, copies, *strange
+        )
 
     @property
     def words(self) -> Array:
@@ -74,8 +79,14 @@ class Questioned:
         notes = []
         if self.copies[text] >= 0:
             source = self.model.corpus.name_of(self.copies[text])
-            notes.append(f"This text is a copy of a known text, {source}, so its style cannot show who wrote it.")
-        elif self.spared[text]:
+            notes.append(
+                f"This text is a copy of a known text, or of several (chiefly {source}), so it cannot be judged."
+            )
+        elif self.repetitive[text] and not self.foreign[text]:
+            notes.append(
+                "The text mostly repeats itself, which would count the same evidence again. Give each passage once."
+            )
+        elif self.spared[text] and not self.repetitive[text]:
             notes.append("The text is nothing but candidates' names and lines that known texts also have.")
         elif self.words_left_out[text]:
             notes.append(
@@ -83,7 +94,7 @@ class Questioned:
                 "as wording that a known text also has or as a candidate's name."
             )
         if self.other_script[text]:
-            notes.append("The text is mostly in another script than the known texts, so it cannot be compared.")
+            notes.append("Much of the text is in another script than the known texts, so it cannot be compared.")
         elif self.other_language[text]:
             notes.append(
                 "The text has few of the known texts' common words. It seems to be in another language, or not prose, "

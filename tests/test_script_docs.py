@@ -1,4 +1,4 @@
-"""Runs the examples on the pages about files, the command line and scripts."""
+"""Runs the examples on the pages about files, the command line, scripts and the library."""
 
 import os
 import re
@@ -17,7 +17,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 EXAMPLES = [
     pytest.param(language, code, id=f"{page}-{number}", marks=[pytest.mark.system] if "curl" in code else [])
-    for page in ["files.md", "command-line.md", "scripts.md"]
+    for page in ["files.md", "command-line.md", "scripts.md", "library.md"]
     for number, (language, code) in enumerate(re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.S))
 ]
 

@@ -13,7 +13,9 @@ from .batch import Batch, Feature, Known
 from .counts import Characters, Counts, Edges, MaskedWords, Shapes, Words
 
 VIEWS: dict[type[Counts], float] = {MaskedWords: 0.6, Shapes: 0.6, Edges: 0.05, Words: 0.6, Characters: 1.0}
-MESSAGE_VIEWS = VIEWS | {MaskedWords: 0.4, Shapes: 0.8, Edges: 0.25}
+TYPED_VIEWS = VIEWS | {MaskedWords: 0.4, Shapes: 0.8}
+"""Where the typography is the authors' own, shapes say more."""
+MESSAGE_VIEWS = TYPED_VIEWS | {Edges: 0.25}
 STYLE_VIEWS: dict[type[Counts], float] = {MaskedWords: 1.0, Shapes: 0.5}
 """These come first in VIEWS, so their columns do too."""
 # Past so many columns times authors the rarest n-grams go, though never below so many columns.
@@ -41,6 +43,7 @@ class Views(Feature[csr_array]):
         room = max(_MOST_WEIGHTS // known.authors, _FEWEST_COLUMNS)
         rarest = max(2, frequencies[-room] + 1 if len(frequencies) > room else 0)
         kept = [totals[:, 0] >= rarest for totals in moments]
+        weights = MESSAGE_VIEWS if known.messages else TYPED_VIEWS if known.options.keep_typography else VIEWS
         bounds = bounds_of([keep.sum() for keep in kept])
         columns = [np.where(keep, first + np.cumsum(keep) - 1, -1) for keep, first in zip(kept, bounds, strict=False)]
         scales = [np.zeros(len(keep), np.float32) for keep in kept]
@@ -50,7 +53,7 @@ class Views(Feature[csr_array]):
             [numbers.astype(np.int32) for numbers in columns],
             scales,
             bounds,
-            _unit(MESSAGE_VIEWS if known.messages else VIEWS),
+            _unit(weights),
         )
         del moments, kept, columns
         release_freed_memory()

@@ -26,16 +26,15 @@ class Linear(Signal):
     def fit(cls, known: Known, rows: Array) -> Self:
         # A model that has met only whole passages is biased on short texts, so it learns from their snippets too.
         snippets = np.flatnonzero(np.isin(known.parents, rows))
-        lengths = np.diff(known.tokens.bounds)
-        worth = np.append(
-            np.ones(len(rows)), np.sqrt(lengths[known.size + snippets] / lengths[known.parents[snippets]])
-        )
-        passages = np.bincount(known.labels[rows])
         # Many rows converge in few sweeps, and few rows cost little.
         sweeps = int(np.clip(1500 // len(rows), 4 if known.messages else 3, 8))
-        rows = np.append(rows, known.size + snippets)
-        labels = known.labels[rows]
-        shares = passages[labels] / passages[passages > 0].mean()
+        passages, rows = len(rows), np.append(rows, known.size + snippets)
+        labels, lengths = known.labels[rows], np.diff(known.tokens.bounds)[rows]
+        # Any message counts as one text. In prose, a row that is shorter than the usual passage counts for less.
+        usual = np.quantile(lengths[:passages], 0.25, weights=lengths[:passages], method="inverted_cdf")
+        worth = np.ones(len(rows)) if known.messages else np.sqrt(np.minimum(lengths / usual, 1))
+        amounts = np.bincount(labels[:passages], worth[:passages] ** 2)
+        shares = amounts[labels] / amounts[amounts > 0].mean()
         costs = (_MESSAGE_COST if known.messages else _COST) * worth**2 / shares
         # With far more features than passages every margin is met, so costs alone leave the author with the most
         # text ahead. Asking a wider margin of those with little text evens that out.

@@ -81,11 +81,13 @@ class Language(Stored):
         return replace(tokens, spellings=Spellings(cased, tokens.spellings.kinds), characters=characters)
 
     def strangeness(self, tokens: Tokens) -> tuple[Array, Array]:
-        """Whether each text is mostly in another script, and whether it is in another language."""
+        """Whether each text has much in another script, and whether it is in another language."""
         letters = KINDS[tokens.characters] >= SYLLABLE
         letters &= KINDS[tokens.characters] != DIGIT
         unseen = letters & ~np.isin(tokens.characters, self.letters)
-        other_script = 2 * sums(unseen, tokens.character_bounds) > sums(letters, tokens.character_bounds)
+        if (KINDS[self.letters] == SYLLABLE).mean() > 0.3:  # No corpus has seen every Chinese character.
+            unseen &= KINDS[tokens.characters] != SYLLABLE
+        other_script = 4 * sums(unseen, tokens.character_bounds) > sums(letters, tokens.character_bounds)
         function_words = sums(tokens.is_word & ~self.is_content(tokens.spellings)[tokens.ids], tokens.bounds)
         expected = self.function_share * tokens.word_counts
         return other_script, (function_words < expected / 3) & (expected >= 12)

@@ -36,26 +36,24 @@ class Screened:
 class Screen(Stored):
     wording: SharedWording
     names: Names
-    lines: RepeatedLines | None
+    lines: RepeatedLines
 
     @classmethod
     def learn(cls, known: Tokens, authors: list[str], *, messages: bool) -> Self:
-        # In a short message every line is near an end, and its greeting and farewell are the writer's own choice.
-        lines = None if messages else RepeatedLines.learn(known)
+        lines = RepeatedLines.learn(known, messages=messages)
         return cls(SharedWording.learn(known), Names.learn(known, authors), lines)
 
     def find(self, tokens: Tokens, known_authors: Array | None = None) -> Screened:
         """Pass `known_authors` when the tokens are the known texts themselves."""
         by_reason = [
             _with_marks(tokens, self.wording.sources(tokens, known_authors)),
-            self.lines.sources(tokens, are_known=known_authors is not None) if self.lines else None,
+            self.lines.sources(tokens, are_known=known_authors is not None),
             self.names.authors(tokens),
         ]
         reasons, sources = np.full(len(tokens.ids), KEPT, np.int8), np.zeros(len(tokens.ids), np.int32)
         for reason, found in enumerate(by_reason):
-            if found is not None:
-                new = (found != NOWHERE) & (reasons == KEPT)
-                reasons[new], sources[new] = reason, found[new]
+            new = (found != NOWHERE) & (reasons == KEPT)
+            reasons[new], sources[new] = reason, found[new]
         return Screened(reasons, sources)
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, kernel
+from ..numeric.kernel import Array, bounds_of, kernel, owners
 from ..numeric.keys import KeyTable
 from ..numeric.ngrams import Stream
 from ..numeric.stored import Stored
@@ -51,6 +51,14 @@ class SharedWording(Stored):
             shingles = self.shingles.find(stream.keys(ends, _SHINGLE)[0])
             _mark_runs(stream.symbols, ends[shingles >= 0], shingles[shingles >= 0], *known, sources)
         return sources[stream.symbols >= 0]
+
+
+def repeats_itself(tokens: Tokens) -> Array:
+    """Whether at least two thirds of each text says again what it has said before."""
+    stream = _words(tokens)
+    texts = owners(stream.bounds)
+    _, firsts = KeyTable().add(stream.keys(np.arange(len(texts)), _SHINGLE)[0] + texts.astype(np.uint64) * np.uint64(2))
+    return 3 * np.bincount(texts[firsts], minlength=len(tokens)) < tokens.word_counts
 
 
 def _words(tokens: Tokens) -> Stream:

@@ -156,3 +156,9 @@ def test_shuffled_labels_leave_the_probabilities_flat():
     model = engine.train([KnownText(label, text.text) for label, text in zip(labels, known, strict=True)], Options())
     results = ask(model, *(Writer(name).write(200, seed) for name in NAMES for seed in range(10)), closed_set=True)
     assert np.mean([result.candidates[0].probability for result in results]) < 0.45
+
+
+def test_unseen_chinese_characters_are_not_another_script():
+    model = engine.train(corpus(NAMES, script="chinese"), Options())
+    [result] = ask(model, "".join(chr(0x6000 + number) for number in range(200)))
+    assert "script" not in " ".join(result.notes)

@@ -50,7 +50,14 @@ def test_a_quotation_is_left_out_and_located(model):
 def test_a_copy_of_a_known_text_is_reported_as_that(model):
     [result] = ask(model, KNOWN[0].text.replace(". ", ".\r\n"))
     assert (result.copy_of, result.verdict) == ("Ames-0", "inconclusive")
-    assert "copy of a known text, Ames-0" in result.notes[0]
+    assert "chiefly Ames-0" in result.notes[0]
+
+
+@pytest.mark.parametrize("text", ["upon " * 60, f"{Writer('Boyd').write(45)} " * 30], ids=["word", "paragraph"])
+def test_repetition_is_no_evidence(model, text):
+    [result] = ask(model, text, closed_set=True)
+    assert (result.verdict, result.candidates[0].probability) == ("inconclusive", 0.25)
+    assert "repeats itself" in result.notes[0]
 
 
 def test_a_candidates_name_is_left_out(model):
@@ -59,11 +66,12 @@ def test_a_candidates_name_is_left_out(model):
     assert (text[left_out.start : left_out.end], left_out.reason) == ("Ames", "candidate_name")
 
 
-def test_a_rivals_cover_line_changes_nothing(model):
+@pytest.mark.parametrize("known", [KNOWN, corpus(NAMES, texts=20, words=100)], ids=["prose", "messages"])
+def test_a_rivals_cover_line_changes_nothing(known):
     def cover(name, number):
         return f"Student: Pat {name[::-1].title()}, no. {number}\n"
 
-    covered = engine.train([replace(text, text=cover(text.author, 4711) + text.text) for text in KNOWN], Options())
+    covered = engine.train([replace(text, text=cover(text.author, 4711) + text.text) for text in known], Options())
     bought, clean = ask(covered, cover("Ames", 4712) + BY_BOYD, BY_BOYD)
     assert probabilities(bought) == probabilities(clean) and bought.author == "Boyd"
     assert [stretch.reason for stretch in bought.left_out] == ["repeated_line"]
@@ -117,3 +125,17 @@ def test_trials_within_one_work_are_trusted_less():
         for texts_ in (one_work, known)
     ]
     assert sureness[0] < sureness[1] - 0.02
+
+
+def test_an_author_known_only_from_short_lines_is_not_taken_for_one_with_long_texts():
+    known = corpus(NAMES[:2], texts=30) + corpus(NAMES[2:], texts=29, words=14)
+    results = ask(
+        engine.train(known, Options()), *(Writer(name).write(400, n) for name in NAMES[2:] for n in range(10))
+    )
+    assert not {result.author for result in results} & set(NAMES[:2])
+
+
+def test_a_note_beside_a_book_is_no_second_work():
+    known = [KnownText(name, Writer(name).write(words, "known")) for name in NAMES for words in (3000, 20)]
+    results = ask(engine.train(known, Options()), *(Writer(name).write(400) for name in NAMES))
+    assert [result.author for result in results] == list(NAMES)
