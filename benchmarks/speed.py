@@ -5,6 +5,7 @@ Run it on a quiet machine.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from statistics import median
+from unittest.mock import patch
 
 from corpora import Row, as_known, as_questioned, grouped, parser, print_table, read
 
@@ -108,7 +110,10 @@ class Benchmark:
         def ask(kind: str, asked: list, **options: object) -> Callable[[], object]:
             return lambda: engine.answer(kind, model, asked, Options(**options))
 
-        yield ["Library: `attribute`", f"{len(texts) / seconds(ask('attribute', texts), 3):,.0f} texts a second"]
+        for threads in "1", "2":
+            with patch.dict(os.environ, QUILLPRINT_THREADS=threads):
+                rate = len(texts) / seconds(ask("attribute", texts), 3)
+            yield [f"Library: `attribute`, threads: {threads}", f"{rate:,.0f} texts a second"]
         whole, one = (
             process(*self.baseline, *self.call(self.known, asked))[0]
             for asked in (3 * self.questioned, self.questioned[:1])

@@ -43,8 +43,9 @@ _SHARPNESS = [2.2, 7, 13, 18, 21], [6, 9, 11, 11, 11]
 _SIGNAL_DOUBT, _OVERALL_DOUBT, _KNOT_DOUBT = (0.1, 0.5), 0.6, [0.5, 0.3, 0.2, 0.1, 0.1]
 
 _USUAL_SPREAD = 0.2
-_OTHER_WORK = 0.66
+_OTHER_WORK = 0.63
 """What log odds that were measured within a work are worth on another work."""
+_BEND_AT, _MATCHED_AT = 6, 0.8  # Log odds, and a share of the usual lead.
 _PRIOR_WEIGHT = 0.6
 _MOST_CELLS = 250_000
 
@@ -77,6 +78,11 @@ class Fusion(Stored):
     log_prior: Array
     floor: float
     """The probability that is spread evenly whatever the text, as so few trials cannot support certainty."""
+    bend: float
+    """From 0 to 1. A few texts mislead every signal at once, so a fit across works is too sure of large leads and,
+    to make up for that, too shy of small ones. Bending the log odds evens that out."""
+    steepness: float = 1.0
+    """The slope that the bent log odds start with."""
 
     @classmethod
     def fit(
@@ -92,11 +98,12 @@ class Fusion(Stored):
         # In a mailbox, who writes most is evidence. In a folder of books, it is only who was collected most.
         log_prior = _PRIOR_WEIGHT * np.log(texts + 1.0) * (messages and not raw)
         floor = float(np.clip(0.5 / (len(np.unique(trials.works)) + 1), 0.001, 0.02))
-        fusion = cls(biases, weights, units, log_prior, floor)
+        fusion = cls(biases, weights, units, log_prior, floor, 1 - within_work_share(plain, messages))
         if len(trials):
             discount = _OTHER_WORK ** within_work_share(plain, messages)
             fusion.weights /= discount
             fusion._adapt(trials, messages)
+            fusion.steepness = fusion._steepness(plain)
             fusion.weights *= discount / np.sqrt(fusion.growth(plain, known))
         return fusion
 
@@ -132,8 +139,17 @@ class Fusion(Stored):
 
     def probabilities(self, log_odds: Array, present: Array) -> Array:
         """Given that one of those present wrote it."""
-        sharp = np.exp(log_softmax(np.where(present, log_odds, -np.inf)))
+        log_odds = np.where(present, log_odds, -np.inf)
+        behind, curvature = log_odds.max(axis=1, keepdims=True) - log_odds, max(self.bend, 1e-6) / _BEND_AT
+        sharp = np.exp(log_softmax(-np.log1p(self.steepness * curvature * behind) / curvature))
         return (1 - self.floor) * sharp + self.floor * present / present.sum(axis=1, keepdims=True)
+
+    def _steepness(self, trials: Trials) -> float:
+        """The slope that makes up for the bend at the true authors' usual lead over a candidate."""
+        odds = _centred(self.log_odds(trials.scores, trials.words)[:, :, None], trials.present)
+        usual = np.clip(odds[np.arange(len(trials)), trials.labels].sum() / max(len(trials), 1), 1e-3, _BEND_AT)
+        bent = max(self.bend, 1e-6) * usual / _BEND_AT * _MATCHED_AT
+        return float(np.expm1(bent) / bent)
 
     def _adapt(self, trials: Trials, messages: bool) -> None:
         """Multiplies the weights and the prior by the factors that fit the trials best."""

@@ -7,7 +7,8 @@ EXAMPLE = Path(__file__).parent.parent / "examples" / "federalist.py"
 
 def run(tmp_path, papers):
     book = "".join(
-        f"FEDERALIST No. {number}\r\n\r\nA Heading\r\n\r\nHAMILTON\r\n\r\nTo the People of the State of New York:\r\n\r\n"
+        f"FEDERALIST No. {number}\r\n\r\nA Heading\r\n\r\nHAMILTON\r\n\r\n"
+        "To the People of the State of New York:\r\n\r\n"
         f"The body(1) of paper {number}.\r\n\r\nPUBLIUS\r\n\r\n1. A footnote.\r\n\r\n"
         for number in range(1, papers + 1)
     )
