@@ -44,8 +44,13 @@ def cases(sets: dict[str, tuple[list[Row], list[Row]]]) -> Iterator[list[object]
     others = [row for row in known if row["author"] != "Madison" and row not in held_out]
     yield measure("The Federalist without Madison", [(others, held_out + grouped(known)["Madison"] + disputed)])
     known, questioned = ([row | {"text": row["text"][:NOVEL_CHARACTERS]} for row in rows] for rows in sets["novels-en"])
-    yield measure("English novels, 3 candidates", subsets(known, questioned, 3, 5))
-    yield measure("English novels, 15 candidates", subsets(known, questioned, 15, 2))
+    for candidates, draws in (3, 5), (15, 3):
+        # A novelist has one questioned book, so the outsiders' other two are asked about as well.
+        problems = [
+            (inside, asked + [row for row in known if row not in inside and row["author"] in grouped(asked)])
+            for inside, asked in subsets(known, questioned, candidates, draws)
+        ]
+        yield measure(f"English novels, {candidates} candidates", problems)
     yield measure("German passages, 3 candidates", subsets(*sets["novels-de"], 3, 5))
     yield measure("German passages, 18 candidates", subsets(*sets["novels-de"], 18, 1))
     yield measure("PAN 2011 Small, 3 candidates", subsets(*sets["pan11-small"], 3, 8))

@@ -20,7 +20,7 @@ from .trials import Trials
 
 _OTHER_WORK = 0.62
 """What true authors score on another work, as a share of what they score within one."""
-_COEFFICIENTS = np.array([-1.8, 1.2, -0.3, 0.15, 0.2, 0.3])
+_COEFFICIENTS = np.array([-1.72, 1.29, -0.38, 0.08, 0.14, 0.33])
 """Of `Judge._clues`, for the log likelihood ratio of a candidate against an outsider."""
 _SUBJECT_DOUBT = 0.25
 _TELLING = 1.5  # Signals that tell less than this say little about outsiders too.
@@ -99,8 +99,11 @@ class Judge(Stored):
             known.words >= _FEWEST_KNOWN_WORDS,
         )
 
-    def judge(self, scores: Array, words: Array, present: Array, *, closed_set: bool) -> Judgement:
-        """`scores` are by text, author and signal; `present` says which authors are candidates for each text."""
+    def judge(self, scores: Array, words: Array, present: Array, *, closed_set: bool, hands: int = 1) -> Judgement:
+        """`scores` are by text, author and signal; `present` says which authors are candidates for each text.
+
+        If a text may be by several `hands`, they share its chance of having an outsider.
+        """
         log_odds = np.where(present, self.fusion.log_odds(scores, words), -np.inf)
         # The trials hold too few texts this short to say what they are worth.
         trust = np.clip(words / self.fewest_words, 0.1, 1) ** 2
@@ -111,7 +114,7 @@ class Judge(Stored):
         if not closed_set:
             # The fewer the candidates, the likelier it is that the writer is not among them. A mailbox, unlike a
             # list of suspects, already holds most of those who write to it.
-            prior = np.minimum((0.1 if self.messages else 0.2) + 0.8 / present.sum(axis=1), 0.5)
+            prior = np.minimum((0.1 if self.messages else 0.2) + 0.8 / present.sum(axis=1), 0.5) / hands
             ratio = trust * (self._clues(scores, words, present, among) @ _COEFFICIENTS)
             unknown = np.clip(logistic(np.log(prior / (1 - prior)) - ratio), self.fusion.floor, 1 - self.fusion.floor)
         enough = (words >= self.fewest_words) & self.nameable[among.argmax(axis=1)]

@@ -91,10 +91,10 @@ class Model(Stored):
         """By unit, author and signal."""
         return np.stack([signal.score(batch, units) for signal in self.signals], axis=-1)
 
-    def judgement(self, scores: Array, words: Array, *, closed_set: bool) -> Judgement:
+    def judgement(self, scores: Array, words: Array, *, closed_set: bool, hands: int = 1) -> Judgement:
         """Among the authors who can be named."""
         present = np.tile(np.arange(len(self.corpus.authors)) < self.corpus.candidates, (len(words), 1))
-        return self.judge.judge(scores, words, present, closed_set=closed_set)
+        return self.judge.judge(scores, words, present, closed_set=closed_set, hands=hands)
 
     def language_model(self, author: int) -> kenlm.Model:
         if author not in self._language_models:

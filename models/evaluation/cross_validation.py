@@ -127,7 +127,7 @@ def _notes_on_texts(model: Model, known: Known, repeats: Array) -> list[str]:
     if repeats.any():
         notes.append(
             f"The figures leave out {repeats.sum():,} of the {len(repeats):,} known texts, "
-            "as they have next to no words that other known texts do not repeat."
+            "as they have next to no words that other known texts do not repeat, or are too short to test."
         )
     if known.tokens.word_counts[: known.size].sum() < _NEARLY_ALL * model.reader.words.sum():
         notes.append("Where an author has very much text, evenly spaced passages stood for each of their texts.")
