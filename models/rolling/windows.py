@@ -53,7 +53,9 @@ class Windows:
         owned = held >= np.minimum(held.max(axis=1, keepdims=True), _IN_A_PASSAGE - 1)
         units = Units.of(np.nonzero(owned)[1], bounds_of(owned.sum(axis=1)))
         words = units.total(self.passages.tokens.word_counts)
-        return self.model.judgement(self.model.scores(self.passages, units), words, closed_set=closed_set, hands=_USUAL_HANDS)
+        return self.model.judgement(
+            self.model.scores(self.passages, units), words, closed_set=closed_set, hands=_USUAL_HANDS
+        )
 
     def wording(self) -> csr_array:
         """Unit TF-IDF vectors of the windows' words and marks, with the text itself as the collection."""
