@@ -84,8 +84,8 @@ class Judge(Stored):
             Usual.fit(trials.words, values[own], weights, trials.labels, known.authors)
             for values in (fusion.leads(trials.scores, trials.words, trials.present), trials.scores[:, :, absolute])
         )
-        within_work = within_work_share(trials[trials.passages == 1], known.messages)
-        growth = fusion.growth(trials[trials.passages == 1], known)
+        plain = trials[trials.passages == 1]
+        within_work, growth = within_work_share(plain, known.messages), fusion.growth(plain, known)
         return cls(
             fusion,
             leads,

@@ -27,16 +27,15 @@ class WordNet:
             members = np.cumsum(table["member_steps"], dtype=np.int32)
             bounds, parts = bounds_of(table["synset_sizes"]), table["synset_parts"].astype(np.int32)
         rules = _rules()
-        self.stop_words = stop_list()[0]
         self._exceptions = rules["exceptions"]
         self._substitutions = rules["substitutions"]
         self._endings = {pos: tuple(old for old, _ in pairs) for pos, pairs in self._substitutions.items()}
         self.numbers = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
-        self.lemma_numbers = np.fromiter(map(self.numbers.__getitem__, self.lemmas), np.int32, len(self.lemmas))
-        """For each lemma, the one number that `numbers` gives all its spellings."""
+        # Lemmas that differ only in case count as one, under the number that `numbers` gives them.
+        members = np.fromiter(map(self.numbers.__getitem__, self.lemmas), np.int32, len(self.lemmas))[members]
         synsets, ones = owners(bounds), np.ones(len(members), bool)
-        entries = self.lemma_numbers[members] * len(PARTS_OF_SPEECH) + parts[synsets]
-        self._members = csr_array((ones, self.lemma_numbers[members], bounds), (len(parts), len(self.lemmas)))
+        entries = members * len(PARTS_OF_SPEECH) + parts[synsets]
+        self._members = csr_array((ones, members, bounds), (len(parts), len(self.lemmas)))
         self._synsets = csr_array((ones, (entries, synsets)), (len(self.lemmas) * len(PARTS_OF_SPEECH), len(parts)))
         self._is_entry = (np.diff(self._synsets.indptr) > 0).tobytes()
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from quillprint.models.english.wordnet import PARTS_OF_SPEECH, WordNet, wordnet
+from quillprint.models.english.wordnet import PARTS_OF_SPEECH, WordNet, stop_list, wordnet
 
 SCRIPT = Path(__file__).parents[3] / "scripts" / "wordnet_table.py"
 
@@ -60,7 +60,7 @@ def reader():
 @pytest.mark.parametrize("part", [*PARTS_OF_SPEECH, None])
 def test_synonyms_and_stems_are_those_of_nltks_reader(reader, part):
     irregular = [word for pos in PARTS_OF_SPEECH for word in sorted(reader._exception_map[pos])[::5]]
-    words = [*inflected_words(4000), *irregular, *sorted(wordnet().stop_words)]
+    words = [*inflected_words(4000), *irregular, *sorted(stop_list()[0])]
     expected = [{name for synset in reader.synsets(word, part) for name in synset.lemma_names()} for word in words]
     assert synonyms_of(wordnet(), words, part or PARTS_OF_SPEECH) == [sorted({*map(str.lower, n)}) for n in expected]
     assert [wordnet().stem(word, part or PARTS_OF_SPEECH) for word in words] == [reader.morphy(w, part) for w in words]
