@@ -12,6 +12,7 @@ from ..models.results import Answer, Verification
 from ..models.texts import KnownText
 from .edition_check import differing_spellings
 from .schemas import AuthorSummary, Concern, KnownTextSummary
+from .words import count_words, split_words
 
 ENOUGH_WORDS = 1000
 
@@ -25,13 +26,7 @@ _SHORTEST_PROSE, _TEXTS_FOR_SPELLING, _MOST_AUTHORS_FOR_SPELLING = 800, 8, 150
 _SPELLED = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|&")
 _APOSTROPHES = str.maketrans("", "", "'’‘`´ʼ")
 _STRUCK_LETTERS = str.maketrans("øłđı", "oldi")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~«»\u2010-\u2027\u3001-\u303f\uff01-\uff0f]+")
-
-
-def count_words(text: str) -> int:
-    """In scripts that are written without spaces, each character counts as a word."""
-    return len(_words(text))
 
 
 def summarise_authors(texts: Iterable[KnownTextSummary]) -> list[AuthorSummary]:
@@ -229,8 +224,4 @@ def _share(words: list[str], among: set[str]) -> float:
 
 
 def _opening(text: KnownText, characters: int = _OPENING_CHARACTERS) -> list[str]:
-    return _words(_PUNCTUATION.sub(" ", text.text[:characters].lower()))
-
-
-def _words(text: str) -> list[str]:
-    return (text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)).split()
+    return split_words(_PUNCTUATION.sub(" ", text.text[:characters].lower()))

@@ -8,8 +8,8 @@ from werkzeug import Response
 
 from ...models.errors import InputError
 from ...models.texts import KnownText, QuestionedText
-from ..corpus_checks import count_words
 from ..natural_order import natural_key
+from ..words import count_words
 from . import forms
 from .rendering import page
 

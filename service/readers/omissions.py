@@ -3,7 +3,7 @@
 from collections import Counter
 from enum import StrEnum
 
-from ..corpus_checks import count_words
+from ..words import count_words
 
 _NOTABLE_SHARE = 0.25
 _NOTABLE_WORDS = 10

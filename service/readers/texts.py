@@ -10,7 +10,7 @@ from ...models.errors import InputError
 from ...models.headings import evident_sections
 from ...models.key import text_hash
 from ...models.texts import KnownText, QuestionedText, Section, as_reference
-from ..corpus_checks import count_words
+from ..words import count_words
 from .authors import Authors
 from .companions import without_companions
 from .extracts import Columns, Extract, Hints

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from ...models.key import known_text_digest, text_hash
 from ...models.results import Answer, Verification
 from ...models.texts import KnownText, QuestionedText
-from ..corpus_checks import concerns_for, count_words, find_concerns, summarise_authors
+from ..corpus_checks import concerns_for, find_concerns, summarise_authors
 from ..schemas import KnownTextSummary, Provenance, Question, TextHash
 from ..version import full_version
+from ..words import count_words
 from .templating import STYLE_SHEET, environment
 
 

@@ -12,7 +12,6 @@ from ...models.errors import InputError
 from ...models.key import known_text_digest, text_hash
 from ...models.texts import KnownText
 from .. import limits
-from ..corpus_checks import count_words
 from ..errors import NotFoundError
 from ..schemas import (
     Corpus,
@@ -26,6 +25,7 @@ from ..schemas import (
     TextsAdded,
     TextsChanged,
 )
+from ..words import count_words
 from .database import in_batches
 from .descriptions import describe, describe_for_jobs
 from .erasure import SCRUB_SECONDS, forget_known_texts, hide_corpus, purge_corpus

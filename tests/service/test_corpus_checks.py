@@ -5,7 +5,7 @@ import pytest
 from documents import KNOWN
 
 from quillprint.models.texts import KnownText
-from quillprint.service.corpus_checks import count_words, find_concerns, similar_names
+from quillprint.service.corpus_checks import find_concerns, similar_names
 from quillprint.service.readers import read_known
 
 DEMO = list(read_known([KNOWN]))
@@ -78,10 +78,6 @@ def test_a_long_list_is_summed_up_whatever_the_order():
     little = [concern for concern in find_concerns(texts) if concern.kind == "little_text"]
     assert (len(little), len(little[-1].authors)) == (21, 10)
     assert found(random.Random(0).sample(texts, 30)) == found(texts)
-
-
-def test_words_are_counted_in_scripts_without_spaces():
-    assert [count_words(text) for text in ["", "one  two\nthree", "我们走了", "a\ud800 b"]] == [0, 3, 4, 2]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import IO
 
-from ...corpus_checks import count_words
+from ...words import count_words
 from ..extracts import Extract, Hints
 from ..prose import own_words
 from ..refusals import UnreadableError
