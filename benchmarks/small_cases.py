@@ -15,8 +15,8 @@ from corpora import Row, grouped, read
 from quillprint.models.options import Options
 from quillprint.models.texts import KnownText, QuestionedText
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
-from pools import Writer, known_and_questioned, writers_of
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from scripts.pools import Writer, known_and_questioned, writers_of
 
 SIZES = [*product((2, 3, 5), (600, 2000, 6000))] * 2
 """Candidates, and known words for each."""

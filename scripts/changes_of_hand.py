@@ -1,6 +1,6 @@
 """Fit what `quillprint rolling` uses when it has no known texts, on texts spliced from one writer's works or several's.
 
-uv run python scripts/changes_of_hand.py CORPORA HELD_OUT
+uv run python -m scripts.changes_of_hand CORPORA HELD_OUT
 
 Each text is scored by a population model that has not seen its writers. It prints how the fit does on those texts.
 """
@@ -10,8 +10,6 @@ from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
-from pools import Writer
-from simulation import Pools, fit_network, simulate_and_fit
 from sklearn.linear_model import LogisticRegression
 
 from quillprint.models.numeric.kernel import Array
@@ -21,6 +19,9 @@ from quillprint.models.population.model import Population
 from quillprint.models.preprocessing.tokens import Tokens
 from quillprint.models.questions.rolling.changes import APART, FITTED, SHORTEST_RUN, Detector, boundary_features, peaks
 from quillprint.models.questions.rolling.no_candidates import FEWEST_WORDS, windows_of
+
+from .pools import Writer
+from .simulation import Pools, fit_network, simulate_and_fit
 
 PLOTS = {"A": 10, "AB": 7, "ABA": 1.5, "ABC": 1.5}
 """How often each order of writers is drawn."""

@@ -1,6 +1,6 @@
 """Fit the probabilities and the cuts of `quillprint group` on simulated piles of texts.
 
-uv run python scripts/grouping.py CORPORA HELD_OUT
+uv run python -m scripts.grouping CORPORA HELD_OUT
 
 Each pile is scored by a population model that has not seen its writers. It prints how the fit does on those piles.
 """
@@ -11,9 +11,7 @@ from itertools import product
 from random import Random
 
 import numpy as np
-from pools import Writer, sample
 from scipy.spatial.distance import squareform
-from simulation import Pools, fit_network, simulate_and_fit
 
 from quillprint.models.numeric.kernel import Array
 from quillprint.models.options import Options
@@ -22,6 +20,9 @@ from quillprint.models.questions.grouping.accounts import Accounts
 from quillprint.models.questions.grouping.links import FITTED, Linking, Pile, clusters_at, crowding
 from quillprint.models.questions.likeness import Likeness
 from quillprint.models.texts import QuestionedText
+
+from .pools import Writer, sample
+from .simulation import Pools, fit_network, simulate_and_fit
 
 SHAPES = {"strangers": 3, "twins": 5, "crowd": 3, "one writer": 0.3}
 """How often each is drawn. In `twins` some writers have two accounts or three; in a `crowd`, a few have many."""

@@ -1,20 +1,21 @@
 """Train the population model from pools of writers.
 
-uv run python scripts/population.py CORPORA                      # the model that ships
-uv run python scripts/population.py CORPORA --held-out WORK      # those that the calibration is fitted with
-uv run python scripts/population.py CORPORA --without blogs-en --add my-writers --output mine.npz
+uv run python -m scripts.population CORPORA                      # the model that ships
+uv run python -m scripts.population CORPORA --held-out WORK      # those that the calibration is fitted with
+uv run python -m scripts.population CORPORA --without blogs-en --add my-writers --output mine.npz
 """
 
 import argparse
 from pathlib import Path
 
 import numpy as np
-from pools import LEFT_OUT, Writer, training_pools, writers_of
 from threadpoolctl import threadpool_limits
 
 from quillprint.models.key import SHIPPED_POPULATION
 from quillprint.models.population.training import Recipe, train
 from quillprint.service.readers import read_known
+
+from .pools import LEFT_OUT, Writer, training_pools, writers_of
 
 
 def write(pools: dict[str, list[Writer]], path: Path) -> None:

@@ -9,7 +9,6 @@ from random import Random
 from typing import Any, TypeVar
 
 import numpy as np
-from pools import LEFT_OUT, Writer, benchmark_pools, read_rows, training_pools, unseen_by, writers_of
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
@@ -17,6 +16,8 @@ from threadpoolctl import threadpool_limits
 from quillprint.models.numeric.classifier import Classifier
 from quillprint.models.numeric.kernel import Array
 from quillprint.models.population.model import Population
+
+from .pools import LEFT_OUT, Writer, benchmark_pools, read_rows, training_pools, unseen_by, writers_of
 
 Case = TypeVar("Case")
 Pools = dict[str, list[Writer]]

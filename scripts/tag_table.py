@@ -1,6 +1,6 @@
 """Write the table of parts of speech that ships in the package, from the lexicon of TextBlob's tagger.
 
-uv run python scripts/tag_table.py
+uv run python -m scripts.tag_table
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """Write the WordNet table that ships in the package, from NLTK's reader over Debian's `wordnet-base`.
 
-uv run python scripts/wordnet_table.py
+uv run python -m scripts.wordnet_table
 """
 
 import io

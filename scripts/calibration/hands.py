@@ -9,8 +9,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from calibration_cases import Cases
-from pools import known_and_questioned
 from sklearn.linear_model import LogisticRegression
 
 from quillprint.models import engine
@@ -21,6 +19,9 @@ from quillprint.models.preprocessing.questioned import Questioned
 from quillprint.models.questions.rolling.hands import Hands
 from quillprint.models.questions.rolling.windows import Windows
 from quillprint.models.texts import QuestionedText
+
+from ..pools import known_and_questioned
+from .drawing import Cases
 
 _POOLS = "books-en", "books-en", "passages-de", "fanfiction-fr", "fanfiction-en"
 _CANDIDATES = 3, 8, 16

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from calibration_fitting import OUTSIDER, Claims, Form, Leaders, ScoredCase, compare, fit_fusion, fit_networks
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from quillprint.models.calibration.open_set import bent
 from quillprint.models.calibration.parameters import Networks
 from quillprint.models.calibration.policy import OUTSIDER_PRIOR
-from quillprint.models.numeric.kernel import Array, owners
+from quillprint.models.numeric.kernel import owners
 from quillprint.models.options import Options
+
+from ..network import Form
+from .examples import Claims, Leaders
+from .fitting import fit_networks
+from .fusion import compare, fit_fusion
+from .scoring import OUTSIDER, ScoredCase
 
 LEFT_OUT_TOGETHER = (
     ("essays-es", "novels-de", "passages-de", "novels-pt", "fanfiction-en", "fanfiction-fr", "sms-en"),
@@ -38,14 +43,13 @@ def validate(cases: Sequence[ScoredCase], form: Form) -> None:
         print(f"{pool:14}", "  ".join(f"{key} {value:.3f}" for key, value in row.items()))
 
 
-def of_leaders(networks: Networks, leaders: Leaders, chosen: Array | slice = slice(None)) -> dict[str, float]:
+def of_leaders(networks: Networks, leaders: Leaders) -> dict[str, float]:
     log_ratio, log_sharpness = networks.open_set(leaders.inputs).T
     odds = np.exp(-bent(leaders.behind * np.exp(log_sharpness)[owners(leaders.choices.bounds)], networks.bend))
     inside = expit(log_ratio - np.log(OUTSIDER_PRIOR / (1 - OUTSIDER_PRIOR)))
     top, outsider = inside / np.add.reduceat(odds, leaders.choices.bounds[:-1]), leaders.authors == OUTSIDER
     right = ~outsider & (leaders.behind[leaders.choices.true] == 0)
     true = np.where(outsider, 1 - inside, top * odds[leaders.choices.true])
-    inside, top, outsider, right, true = (values[chosen] for values in (inside, top, outsider, right, true))
     named = top >= Options().min_probability
     return {
         "leader": right[~outsider].mean(),
@@ -57,10 +61,10 @@ def of_leaders(networks: Networks, leaders: Leaders, chosen: Array | slice = sli
     }
 
 
-def of_claims(networks: Networks, claims: Claims, chosen: Array | bool = True) -> dict[str, float]:
+def of_claims(networks: Networks, claims: Claims) -> dict[str, float]:
     ratios, figures = networks.claim(claims.inputs)[:, 0], {}
     for name, kind in ("alone", claims.inputs["alone"] == 1), ("class", claims.inputs["alone"] == 0):
-        true, false = (ratios[kind & chosen & claims.usual & truth] for truth in (claims.true, ~claims.true))
+        true, false = (ratios[kind & claims.usual & truth] for truth in (claims.true, ~claims.true))
         costs = [np.logaddexp(0, wrong).mean() if len(wrong) else np.nan for wrong in (-true, false)]
         figures[f"{name}_cllr"] = sum(costs) / 2 / np.log(2)
         figures[f"{name}_doubted"] = (true <= -np.log(10)).mean() if len(true) else np.nan

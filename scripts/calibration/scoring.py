@@ -1,33 +1,67 @@
-"""Fit the calibration that ships in the package, on simulated cases from the `train` writers.
+"""Running the engine's signals on simulated cases. This is the slow step, so its results are kept in files."""
 
-    uv run python scripts/population.py CORPORA --held-out WORK
-    uv run python scripts/calibration.py CORPORA WORK
-
-Scored cases are kept in WORK, so that a second run only fits. Delete WORK/cases when a signal changes.
-"""
-
-import argparse
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Self
 
 import numpy as np
-from calibration_cases import Case, Cases
-from calibration_fitting import OUTSIDER, Form, ScoredCase, fit
-from calibration_hands import fit_hands
-from calibration_validation import validate
 from threadpoolctl import threadpool_limits
 
-from quillprint.models.calibration.parameters import FILE, shipped
+from quillprint.models.calibration.out_of_fold import OutOfFold
+from quillprint.models.calibration.profile import CorpusProfile
 from quillprint.models.errors import InputError
 from quillprint.models.model import fit_signals, preprocess
+from quillprint.models.numeric.kernel import Array
+from quillprint.models.numeric.stored import Stored
 from quillprint.models.preprocessing.corpus import Corpus
 from quillprint.models.preprocessing.questioned import Questioned
 from quillprint.models.signals.scorer import Scorer
 
+from .case import Case
+from .drawing import Cases
+
+OUTSIDER = -1
 _CASES_A_FILE = 50
+
+
+@dataclass(eq=False)
+class ScoredCase(Stored):
+    pool: str
+    plain: bool
+    profile: CorpusProfile
+    trials: OutOfFold
+    scores: Array
+    """By questioned text, author and signal."""
+    words: Array
+    authors: Array
+    """Each text's true author, or OUTSIDER."""
+    other_genre: Array
+
+    @property
+    def weight(self) -> float:
+        """The few large cases stand for all large corpora, and a name given for its genre is the worst mistake."""
+        factor = (
+            15 if self.pool.startswith(("large", "pan11")) else 2 if self.pool.startswith(("genres", "hard")) else 1
+        )
+        return factor * float(np.sqrt(max(len(self.words), 60)))
+
+    def by_method(self, seed: int) -> Self:
+        """As if one of its signals were a published method that ranks alone."""
+        names = [name for name in self.profile.signals if name != "edges"]
+        return replace(self, profile=replace(self.profile, method=names[seed % len(names)]))
+
+
+def scored_cases(corpora: Path, work: Path, count: int, processes: int) -> list[ScoredCase]:
+    """So many drawn cases, a fifteenth as many hard ones, and the large ones. Those in `work` are not scored again."""
+    (work / "cases").mkdir(exist_ok=True)
+    parts = range(-count // _CASES_A_FILE // 15, 1 + count // _CASES_A_FILE)
+    with ProcessPoolExecutor(processes) as pool:
+        paths = list(pool.map(partial(_scored_part, corpora, work), parts))
+    return list(load(paths))
 
 
 def scored(case: Case, work: Path) -> Iterator[ScoredCase]:
@@ -43,10 +77,8 @@ def scored(case: Case, work: Path) -> Iterator[ScoredCase]:
     if not (judged := ~questioned.withheld[questioned.usable]).any():
         return
     signals, trials, profile = fit_signals(known, corpus.candidates)
-    scorer, texts = (
-        Scorer(known.language, known.features, signals),
-        [case.questioned[text] for text in questioned.usable],
-    )
+    scorer = Scorer(known.language, known.features, signals)
+    texts = [case.questioned[text] for text in questioned.usable]
     scores = scorer.scores(*scorer.passages(questioned.tokens)).astype(np.float32)
     numbers: dict[str | None, int] = {name: number for number, name in enumerate(corpus.candidate_names)}
     authors = np.array([numbers.get(text.author, OUTSIDER) for text in texts])
@@ -60,8 +92,8 @@ def _cases(corpora: Path) -> Cases:
     return Cases(corpora)
 
 
-def simulate(corpora: Path, work: Path, part: int) -> Path:
-    """Part 0 is the large cases, and the parts below it are the hard ones."""
+def _scored_part(corpora: Path, work: Path, part: int) -> Path:
+    """The file of one part. Part 0 is the large cases, those above it the drawn ones, and those below the hard."""
     path = work / "cases" / f"{part}.npz"
     if not path.exists():
         seeds = range((part - 1) * _CASES_A_FILE, part * _CASES_A_FILE)
@@ -84,38 +116,3 @@ def load(paths: Sequence[Path]) -> Iterator[ScoredCase]:
                 number, name = key.split()
                 cases.setdefault(number, {})[name] = array
         yield from map(ScoredCase.from_arrays, cases.values())
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", type=Path, help="the folder of corpora")
-    parser.add_argument("work", type=Path, help="the folder of held-out population models")
-    parser.add_argument("--cases", type=int, default=6000)
-    parser.add_argument("--processes", type=int, default=os.cpu_count())
-    parser.add_argument("--validate", action="store_true", help="write nothing, and score pools left out of the fit")
-    parser.add_argument("--hidden", type=int, default=Form.hidden, help="the networks' hidden units")
-    parser.add_argument("--without", nargs="*", default=[], help="leave out the inputs whose names hold these words")
-    given = parser.parse_args()
-    os.environ["QUILLPRINT_THREADS"] = "1"
-    (given.work / "cases").mkdir(exist_ok=True)
-    with ProcessPoolExecutor(given.processes) as pool:
-        paths = list(
-            pool.map(
-                partial(simulate, given.corpora, given.work),
-                range(-given.cases // _CASES_A_FILE // 15, 1 + given.cases // _CASES_A_FILE),
-            )
-        )
-    cases, form = list(load(paths)), Form(hidden=given.hidden, without=tuple(given.without))
-    print(f"{len(cases):,} cases with {sum(len(case.words) for case in cases):,} questioned texts")
-    with threadpool_limits(1):
-        if given.validate:
-            validate(cases, form)
-        else:
-            np.savez_compressed(FILE, **fit(cases, form).to_arrays())
-            # The hands are found with what has just been written.
-            shipped().hands = fit_hands(_cases(given.corpora), given.work)
-            np.savez_compressed(FILE, **shipped().to_arrays())
-
-
-if __name__ == "__main__":
-    main()

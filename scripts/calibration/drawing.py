@@ -1,14 +1,14 @@
 """Drawing the cases that the calibration learns from. They vary what real cases vary."""
 
-import re
-import string
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from pools import (
+from quillprint.models.options import Options
+from quillprint.models.texts import KnownText, QuestionedText
+
+from ..pools import (
     LEFT_OUT,
     Writer,
     benchmark_pools,
@@ -18,9 +18,9 @@ from pools import (
     unseen_by,
     writers_of,
 )
-
-from quillprint.models.options import Options
-from quillprint.models.texts import KnownText, QuestionedText
+from .case import Case, log_uniform, split_words
+from .confounds import disguised, enciphered, on_subject, shuffled
+from .generated import generated_writers
 
 SHARES = {
     "blogs-en": 16,
@@ -37,6 +37,7 @@ SHARES = {
 }
 """How many of a hundred cases come from each pool. In `genres` the candidates come from several."""
 _CANDIDATES = {1: 36, 2: 20, 3: 16, 5: 14, 9: 10, 12: 6, 25: 4}
+"""How often each number of candidates is drawn."""
 _LARGE = [
     *(("news-en", count) for count in (18, 30, 42)),
     *(("passages-de", count) for count in (12, 19)),
@@ -44,21 +45,8 @@ _LARGE = [
     ("blogs-en", 40),
     ("blogs-en", 100),
 ]
+"""The pool and the number of candidates of each large case."""
 _BOOK_PIECE = 2500
-
-
-@dataclass(frozen=True)
-class Case:
-    pool: str
-    population: str
-    """The held-out population model that has seen none of its writers."""
-    known: list[KnownText]
-    questioned: list[QuestionedText]
-    """With their true authors; None for an outsider."""
-    reference: list[KnownText] = field(default_factory=list)
-    options: Options = field(default_factory=Options)
-    plain: bool = True
-    """No confound was put in."""
 
 
 class Cases:
@@ -83,17 +71,19 @@ class Cases:
         )
         writers = [writer for writer in self._unseen(population, pool, draw) if len(writer.works) > 1]
         count = draw.choice((2, 3, 4, 6, 10, 14))
-        words, thin = _log_uniform(2000, 60_000 // count + 2000, draw), draw.random() < 0.55
+        words, thin = log_uniform(2000, 60_000 // count + 2000, draw), draw.random() < 0.55
         parts = [known_and_questioned(writer, words, draw) for writer in writers[:count]]
         asked = []
         for place, (known, later) in enumerate(parts):
             if thin and place < max(count // 3, 1):
-                known[:] = [replace(known[0], text="".join(_words(known[0].text)[: _log_uniform(80, 900, draw)]))]
+                known[:] = [replace(known[0], text="".join(split_words(known[0].text)[: log_uniform(80, 900, draw)]))]
             asked += _asked(
                 later, 6 if thin and len(known) == 1 else 2, 500 if pool == "books-en" else None, known[0].author, draw
             )
         outside = [draw.choice(writer.works[-1]) for writer in writers[count:]][: len(asked) * 2 // 3]
-        asked += [QuestionedText("", "".join(_words(text)[: 500 if pool == "books-en" else None])) for text in outside]
+        asked += [
+            QuestionedText("", "".join(split_words(text)[: 500 if pool == "books-en" else None])) for text in outside
+        ]
         case = Case(f"hard {pool}", population, [text for known, _ in parts for text in known], asked, plain=False)
         for _ in range(0 if thin else 4):
             self._ask_in_another_genre(case, pool, draw)
@@ -134,7 +124,7 @@ class Cases:
     def _unseen(self, population: str, pool: str, draw: Random) -> list[Writer]:
         """In a random order."""
         if pool == "generated":
-            return _generated(self.pools[draw.choice(("novels-en", "blogs-en", "novels-fr"))], draw)
+            return generated_writers(self.pools[draw.choice(("novels-en", "blogs-en", "novels-fr"))], draw)
         writers = self.pools[pool] if pool == "books-en" else unseen_by(population, pool, self.pools[pool])
         return draw.sample(writers, min(len(writers), 200))
 
@@ -153,7 +143,7 @@ class Cases:
         if not chosen:
             return None
         others = [writer for writer in writers if writer not in chosen]
-        words = _log_uniform(4000, 50_000, draw) if pool == "books-en" else _log_uniform(350, 9000, draw)
+        words = log_uniform(4000, 50_000, draw) if pool == "books-en" else log_uniform(350, 9000, draw)
         words, uneven = min(words, 100_000 // len(chosen)), draw.random() < 0.25
         one_work = pool[:3] not in ("sms", "mai") and draw.random() < 0.1
 
@@ -207,36 +197,28 @@ class Cases:
         if draw.random() < 0.12:  # People seldom say which texts are chapters of one book.
             case = replace(case, known=[replace(text, work=None) for text in case.known], plain=False)
         if draw.random() < 0.02 and len(authors) > 1:
-            case = _shuffled(case, draw)
+            case = shuffled(case, draw)
         elif draw.random() < 0.07:
             rival = draw.choice(authors)
             case = replace(
-                case, questioned=[_on_subject(text, case.known, rival, draw) for text in case.questioned], plain=False
+                case, questioned=[on_subject(text, case.known, rival, draw) for text in case.questioned], plain=False
             )
         elif draw.random() < 0.04:
             case = replace(
-                case, questioned=[_disguised(text, draw.choice(others), draw) for text in case.questioned], plain=False
+                case, questioned=[disguised(text, draw.choice(others), draw) for text in case.questioned], plain=False
             )
         elif draw.random() < 0.2:
             self._ask_in_another_genre(case, pool, draw)
-        return _enciphered(case, draw) if draw.random() < 0.12 else case
-
-
-def _log_uniform(low: float, high: float, draw: Random) -> int:
-    return int(low * (high / low) ** draw.random())
+        return enciphered(case, draw) if draw.random() < 0.12 else case
 
 
 def _length(pool: str, draw: Random) -> int | None:
     """Of a case's questioned texts, in words; None leaves them as they are."""
     if pool == "books-en":
-        return _log_uniform(1500, 30_000, draw)
-    return (
-        None
-        if draw.random() < 0.62
-        else _log_uniform(15, 300, draw)
-        if draw.random() < 0.45
-        else _log_uniform(400, 8000, draw)
-    )
+        return log_uniform(1500, 30_000, draw)
+    if draw.random() < 0.62:
+        return None
+    return log_uniform(15, 300, draw) if draw.random() < 0.45 else log_uniform(400, 8000, draw)
 
 
 def _asked(
@@ -245,84 +227,18 @@ def _asked(
     if length is None:
         return [QuestionedText("", text.text, author) for text in later[:most]]
     if length < len(later[0].text.split()):
-        return [QuestionedText("", "".join(_words(text.text)[:length]), author) for text in later[:most]]
-    words = _words("\n\n".join(text.text for text in later))
+        return [QuestionedText("", "".join(split_words(text.text)[:length]), author) for text in later[:most]]
+    words = split_words("\n\n".join(text.text for text in later))
     count = min(max(len(words) // length, 1), most, max(8000 // length, 1))
     return [QuestionedText("", "".join(words[turn * length :][:length]), author) for turn in range(count)]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\S+\s*", text)
-
-
 def _in_pieces(writer: Writer) -> Writer:
     """Whole books as chapters, without the first, which has the title page."""
-    books = [_words(book) for [book] in writer.works]
+    books = [split_words(book) for [book] in writer.works]
     starts = [range(_BOOK_PIECE, min(len(book) - _BOOK_PIECE, 100_000), _BOOK_PIECE) for book in books]
     works = [
         ["".join(book[first : first + _BOOK_PIECE]) for first in firsts]
         for book, firsts in zip(books, starts, strict=True)
     ]
     return replace(writer, works=works)
-
-
-def _generated(writers: Sequence[Writer], draw: Random) -> list[Writer]:
-    """Writers who draw words at random, at rates that differ a lot, a little or not at all. No model covers them."""
-    counts = Counter(
-        word for writer in draw.sample(writers, 5) for text in writer.works[0] for word in text.lower().split()
-    )
-    vocabulary = [(word, count) for word, count in counts.most_common(_log_uniform(60, 600, draw)) if word.isalpha()]
-    distinctness, length = draw.choice((0, 0.15, 0.3, 0.5, 0.7, 1)), _log_uniform(20, 600, draw)
-
-    def writer(name: str) -> Writer:
-        rates = [count * draw.lognormvariate(0, distinctness) for _, count in vocabulary]
-        marks = [12, draw.lognormvariate(0, distinctness / 2), draw.lognormvariate(0, distinctness / 2)]
-
-        def text() -> str:
-            words, after = draw.choices(vocabulary, rates, k=length), draw.choices((" ", ", ", ". "), marks, k=length)
-            written = "".join(word + mark for (word, _), mark in zip(words, after, strict=True))
-            return ". ".join(sentence.capitalize() for sentence in written.split(". "))
-
-        return Writer(name, [[text()] for _ in range(max(3500 // length, 8))])
-
-    return [writer(f"generated{number}") for number in range(18)]
-
-
-def _shuffled(case: Case, draw: Random) -> Case:
-    """The labels say nothing."""
-    labels = draw.sample([text.author for text in case.known], len(case.known))
-    known = [KnownText(label, text.text) for label, text in zip(labels, case.known, strict=True)]
-    asked = [replace(text, author=text.author and draw.choice(labels)) for text in case.questioned]
-    return replace(case, known=known, questioned=asked, plain=False)
-
-
-def _on_subject(text: QuestionedText, known: list[KnownText], rival: str, draw: Random) -> QuestionedText:
-    """One long word in four becomes one of a rival's favourites."""
-    long_word = re.compile(r"\b[^\W\d]{6,}\b")
-    uses = Counter(word for other in known if other.author == rival for word in long_word.findall(other.text[:5000]))
-    favourites = [word for word, _ in uses.most_common(40)] or ["nothing"]
-    return replace(
-        text, text=long_word.sub(lambda word: draw.choice(favourites) if draw.random() < 0.25 else word[0], text.text)
-    )
-
-
-def _disguised(text: QuestionedText, model: Writer, draw: Random) -> QuestionedText:
-    """Half the sentences are in someone else's manner, as after imitation or heavy editing."""
-    own, theirs = (re.split(r"(?<=[.!?])\s+", whole) for whole in (text.text, " ".join(model.works[0])))
-    mixed = [theirs[place] if place < len(theirs) and draw.random() < 0.5 else each for place, each in enumerate(own)]
-    return replace(text, text=" ".join(mixed))
-
-
-def _enciphered(case: Case, draw: Random) -> Case:
-    """Other letters make it a language that no population model has met, and change little else."""
-    if draw.random() < 0.3:
-        letters = "αβγδεζηθικλμνξοπρστυφχψωάέ"
-    else:
-        vowels, consonants = (iter(draw.sample(group, len(group))) for group in ("aeiou", "bcdfghjklmnpqrstvwxyz"))
-        letters = "".join(next(vowels if letter in "aeiou" else consonants) for letter in string.ascii_lowercase)
-    table = str.maketrans(string.ascii_letters, letters + letters.upper())
-    known, reference = (
-        [replace(text, text=text.text.translate(table)) for text in texts] for texts in (case.known, case.reference)
-    )
-    asked = [replace(text, text=text.text.translate(table)) for text in case.questioned]
-    return replace(case, known=known, reference=reference, questioned=asked, plain=False)
