@@ -1,30 +1,28 @@
 """Bytes to text."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
 from .. import limits
-from .refusals import UnreadableError, check_size
+from .refusals import TOO_LONG, UnreadableError, check_size, too_large
 
 _BLOCK_BYTES = 1 << 16
 
 
 @contextmanager
-def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
-    """The stream as text, with its line ends as they were saved."""
+def open_text(stream: IO[bytes], encoding: str | None, *, newline: str | None = "") -> Iterator[io.TextIOWrapper]:
+    """The stream as text. Its line ends stay as they were saved, unless `newline` is None, as in `open`."""
     encoding = encoding or _guessed_encoding(stream)
     stream.seek(0)
-    is_utf8 = encoding.lower().replace("_", "-") in ("utf-8", "utf8")
-    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding, newline="")
+    is_utf8 = codecs.lookup(encoding).name == "utf-8"
+    text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else encoding, newline=newline)
     try:
         yield text
     except UnicodeError:
-        raise UnreadableError(
-            f"is not {encoding} in line {_undecodable_line(text):,}. Correct the character there and save the file "
-            "as UTF-8, or name its encoding."
-        ) from None
+        raise _undecodable(stream, encoding) from None
     finally:
         text.detach()
 
@@ -35,16 +33,29 @@ def read_text(stream: IO[bytes], encoding: str | None, limit: int = limits.MARKU
         return text.read()
 
 
+def as_one_text(text: IO[str]) -> str:
+    """All the rest of it, unless that is too long for one text."""
+    whole = text.read(limits.TEXT_CHARACTERS + 1)
+    if len(whole) > limits.TEXT_CHARACTERS:
+        raise UnreadableError(TOO_LONG)
+    return whole
+
+
 def lines_of(text: IO[str]) -> Iterator[str]:
-    while line := text.readline(limits.FILE_BYTES + 1):
-        check_size(len(line))
+    limit = limits.FILE_BYTES
+    while line := text.readline(limit + 1):
+        if len(line) > limit:
+            raise too_large(limit)
         yield line
 
 
 def _guessed_encoding(stream: IO[bytes]) -> str:
     import chardet
 
-    encoding = chardet.detect(_sample(stream), prefer_superset=True, compat_names=False)["encoding"]
+    sample = _sample(stream)
+    if _is_damaged_utf8(sample):
+        raise _undecodable(stream, "utf-8")
+    encoding = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
     if encoding is None:
         raise UnreadableError("is not text or a kind of document that can be read. Save it as .txt, .docx or .pdf.")
     return encoding
@@ -60,10 +71,27 @@ def _sample(stream: IO[bytes]) -> bytes:
     return sample
 
 
-def _undecodable_line(text: io.TextIOWrapper) -> int:
+def _is_damaged_utf8(sample: bytes) -> bool:
+    """No encoding reads such a file rightly, yet chardet, like other detectors, names one that garbles every accent.
+
+    Text in another encoding forms UTF-8 characters only by chance, and so far fewer of them than faults.
+    """
+    text, _ = codecs.utf_8_decode(sample, "replace")  # It passes over a character that the sample's end cuts.
+    faults = text.count("\ufffd") - sample.count("\ufffd".encode())
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return 0 < faults <= beyond_ascii - faults
+
+
+def _undecodable(stream: IO[bytes], encoding: str) -> UnreadableError:
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, encoding, "replace", newline="")
     try:
-        text.seek(0)
-        text.reconfigure(errors="replace")
-        return next((number for number, line in enumerate(lines_of(text), 1) if "\ufffd" in line), 1)
+        line = next((number for number, line in enumerate(lines_of(text), 1) if "\ufffd" in line), 1)
     except UnicodeError:  # UTF-16 without its byte order mark.
-        return 1
+        line = 1
+    finally:
+        text.detach()
+    return UnreadableError(
+        f"is not {encoding} in line {line:,}: a character there is cut short or in another encoding. Correct it and "
+        "save the file as UTF-8, or name the file's encoding."
+    )

@@ -7,11 +7,10 @@ from typing import IO
 
 from markdown_it import MarkdownIt
 
-from .decoding import open_text
+from .decoding import as_one_text, open_text
 from .extracts import Extract, Hints
 from .html import SWALLOWING_TAGS, html_document, stray_tags
 from .omissions import Omission, tally
-from .plain import within_limit
 from .prose import own_words
 
 # Common extensions that the parser does not know, and would leave in the text.
@@ -21,8 +20,8 @@ _MENTIONED_TAG = re.compile(rf"</?(?:{'|'.join(SWALLOWING_TAGS - {'del'})})\b", 
 
 
 def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
-    with open_text(stream, hints.encoding) as file:
-        source = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", within_limit(file)))
+    with open_text(stream, hints.encoding, newline=None) as file:
+        source = _FRONT_MATTER.sub("", as_one_text(file))
     notes = " ".join(_FOOTNOTE.findall(source))
     source = _FOOTNOTE.sub("", source)
     # Writers indent the first line of a paragraph far more often than they mean a block of code by it.

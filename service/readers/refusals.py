@@ -22,7 +22,11 @@ class LayoutError(UnreadableError):
 def check_size(size: int, limit: int | None = None) -> None:
     """For what has to be held in memory whole."""
     if size > (limit := min(limit or limits.FILE_BYTES, limits.FILE_BYTES)):
-        raise UnreadableError(f"is past the limit of {limit:,} bytes in one document. Split it.")
+        raise too_large(limit)
+
+
+def too_large(limit: int) -> UnreadableError:
+    return UnreadableError(f"is past the limit of {limit:,} bytes in one document. Split it.")
 
 
 def read_whole(stream: IO[bytes]) -> bytes:

@@ -1,5 +1,5 @@
 import pytest
-from documents import fault_in, questioned, saved, text_in, word_document, zip_of
+from documents import fault_in, pairs_in, questioned, saved, text_in, word_document, zip_of
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -39,6 +39,19 @@ def test_a_named_encoding_takes_the_place_of_the_guess(name):
 def test_a_byte_that_is_not_in_the_named_encoding_is_named_by_its_line():
     [text] = questioned("a.txt", f"{GERMAN}\n".encode() + b"n\xe9e\n", encoding="utf-8")
     assert "is not utf-8 in line 2" in text.unreadable
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.tex", "a.csv", "a.jsonl"])
+@pytest.mark.parametrize("damage", [b"n\xe9e\n", b"it\x92s\n", b"it\xe2\x80s\n", b"it\xe2\x80"])
+def test_damaged_utf8_is_refused_by_its_line_and_never_garbled(name, damage):
+    for text in "It’s late.", GERMAN, RUSSIAN, GREEK, POLISH, "我们沿着河边走了很久。":
+        above = {"a.csv": f"text,{text}", "a.jsonl": f'{{"text": "{text}"}}'}.get(name, text)
+        with pytest.raises(InputError, match="is not utf-8 in line 2: a character there is cut short"):
+            pairs_in(name, f"{above}\n".encode() + damage, author="Ann")
+
+
+def test_a_replacement_character_that_was_saved_is_no_damage():
+    assert text_in("a.txt", f"{GERMAN} \ufffd") == f"{GERMAN} \ufffd"
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "base64", "a\0"])
