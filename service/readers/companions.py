@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NoReturn
 
-from .chats import telegram, whatsapp
+from .chats import telegram
 from .decoding import lines_of, open_text
 from .extracts import Hints
 from .refusals import UnreadableError
@@ -38,6 +38,8 @@ def _sent_in_chats(named: dict[str, File], hints: Hints) -> set[str]:
     sent: set[str] = set()
     for name in texts if len(named) > 1 else ():
         if len(texts) == 1 or re.search("(?i)whatsapp|^_chat", name):
+            from .chats import whatsapp  # Its patterns are slow to compile, and most folders hold no chat.
+
             # Whatever is wrong with the file comes out when it is read.
             with suppress(UnreadableError), named[name].open() as stream, open_text(stream, hints.encoding) as text:
                 if whatsapp.is_export(text.read(whatsapp.OPENING_CHARACTERS)):

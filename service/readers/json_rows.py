@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import IO, Any
 
@@ -20,7 +20,7 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda
 def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
     """The first line tells JSON Lines from JSON, since people give either name to both."""
     columns = hints.columns
-    with open_text(stream, hints.encoding) as text:
+    with open_text(stream, hints.encoding, newline=None) as text:  # Lines are found much faster so.
         lines = enumerate(lines_of(text), 1)
         rows = ((f"line {number}", _parse(line.lstrip("\ufeff"))) for number, line in lines if not line.isspace())
         first = next(rows, None)
@@ -37,9 +37,13 @@ def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
 
 
 def _extracts(rows: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Extract]:
+    keys_among = lru_cache(maxsize=64)(partial(_keys, columns=columns))
     for count, (place, row) in enumerate(rows):
         try:
-            yield _extract(place, row, columns)
+            if isinstance(row, dict):
+                yield _of_object(place, row, keys_among(tuple(row)), columns)
+            else:
+                yield _of_other_value(place, row)
         except LayoutError as error:
             if not count:
                 raise
@@ -47,6 +51,7 @@ def _extracts(rows: Iterable[tuple[str, Any]], columns: Columns) -> Iterator[Ext
 
 
 def _parse(source: str) -> Any:
+    """A fault is returned and not raised, since one bad line does not end a file."""
     try:
         return _decode(source)
     except json.JSONDecodeError as error:
@@ -75,25 +80,26 @@ def _unwrap(document: Any, columns: Columns) -> list[Any]:
     return lists[0] if len(lists) == 1 else [document]
 
 
-@lru_cache(maxsize=64)
 def _keys(headings: tuple[str, ...], columns: Columns) -> dict[str, str]:
+    """The key under which an object has each field, such as "Text" for `text`."""
     return {field: headings[at] for field, at in find_columns(headings, columns).items()}
 
 
-def _extract(place: str, row: Any, columns: Columns) -> Extract:
-    if isinstance(row, LayoutError):
-        raise row
-    if isinstance(row, str):
-        return Extract(row, place)
-    if not isinstance(row, dict):
-        raise LayoutError('holds no texts. Write each as an object, like {"author": "...", "text": "..."}.')
-    keys = _keys(tuple(row), columns)
+def _of_object(place: str, row: dict[str, Any], keys: dict[str, str], columns: Columns) -> Extract:
     if not keys:
         raise missing_column(row, columns)
-    cells = {field: row[key] for field, key in keys.items() if row[key] is not None}
-    if not isinstance(cells.get("title", ""), str):
-        del cells["title"]
-    for field, cell in cells.items():
-        if not isinstance(cell, str):
-            raise LayoutError(f"has a “{keys[field]}” that is not a string. Put it in double quotes.")
-    return make_extract(place, **{"text": "", **cells})
+    cells = {}
+    for field, key in keys.items():
+        if isinstance(cell := row[key], str):
+            cells[field] = cell
+        elif cell is not None and field != "title":
+            raise LayoutError(f"has a “{key}” that is not a string. Put it in double quotes.")
+    return make_extract(place, **cells)
+
+
+def _of_other_value(place: str, value: Any) -> Extract:
+    if isinstance(value, LayoutError):
+        raise value
+    if not isinstance(value, str):
+        raise LayoutError('holds no texts. Write each as an object, like {"author": "...", "text": "..."}.')
+    return Extract(value, place)

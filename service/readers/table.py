@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from .extracts import Columns, Extract
@@ -51,7 +52,9 @@ def missing_column(headings: Iterable[str], columns: Columns, field: str = "text
     )
 
 
-def make_extract(place: str, text: str, author: str = "", id: str = "", work: str = "", title: str = "") -> Extract:
+def make_extract(
+    place: str, text: str = "", author: str = "", id: str = "", work: str = "", title: str = ""
+) -> Extract:
     extract = Extract(text, place, id.strip() or None, _name(author), _name(work))
     if title:
         extract.title = " ".join(title.split())[:_TITLE_CHARACTERS]
@@ -65,6 +68,7 @@ def _utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
+@lru_cache(maxsize=1024)
 def _name(cell: str) -> str | None:
     """Differences that nobody can see must not split one author in two."""
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip() or None

@@ -1,22 +1,18 @@
-"""Known and questioned texts from files, with their ids and authors."""
+"""Known and reference texts from files, with their ids and authors."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from itertools import chain, groupby
 
 from ...models.errors import InputError
-from ...models.headings import evident_sections
 from ...models.key import text_hash
-from ...models.texts import KnownText, QuestionedText, Section, as_reference
+from ...models.texts import KnownText, as_reference
 from ..words import count_words
 from .authors import Authors
-from .companions import without_companions
+from .batch import extracts_in, open_batch, subject
 from .extracts import Columns, Extract, Hints
-from .formats import read_file
 from .omissions import Omission, describe
-from .sources import File, Source, Upload, find_files, seekable
+from .sources import File, Source, find_files
 
 Tell = Callable[[str], None]
 
@@ -64,21 +60,23 @@ def read_known(
     faults, notes = _FirstFew("cannot be used either"), _FirstFew("files have had much left out")
     hints = Hints(columns or Columns(), encoding)
     has_texts, has_names, namesakes = False, False, set()
+    # With a suspect, texts without an author are faults only if others have one, which shows at the end.
     nameless = _FirstFew("name no author either") if suspect else faults
-    with _files(sources, hints) as files:
+    with open_batch(sources, hints) as files:
         authors = Authors(files, chain(corpus_authors, filter(None, [suspect])), has_suspect=bool(suspect))
-        for file, extract in _noting_omissions(_extracts(files, hints), notes):
-            where, student = _where(file, extract), authors.students.author_of(file)
-            if skipped and (reason := _why_skipped(extract, is_submission=bool(student))):
-                skipped(f"{where} {reason}")
+        for file, extract in _noting_omissions(extracts_in(files, hints), notes):
+            student = authors.students.author_of(file)
+            is_usable = not extract.unreadable and bool(extract.text) and not extract.text.isspace()
+            if not is_usable and skipped and (reason := _why_skipped(extract, is_submission=bool(student))):
+                skipped(f"{subject(file, extract)} {reason}")
                 continue
             if extract.aside:
                 continue
             name = authors.of_known(file, extract, author, by_lone_folder=by_lone_folder) or ""
-            if extract.unreadable or _is_blank(extract):
-                faults.add(f"{where} {extract.unreadable or 'has no words of its own. Remove it.'}")
+            if not is_usable:
+                faults.add(f"{subject(file, extract)} {extract.unreadable or 'has no words of its own. Remove it.'}")
             elif require_author and not name:
-                nameless.add(f"{where} {_NO_AUTHOR_IN_ROW if extract.place else _NO_AUTHOR}")
+                nameless.add(f"{subject(file, extract)} {_NO_AUTHOR_IN_ROW if extract.place else _NO_AUTHOR}")
             if not faults.count:
                 has_texts, has_names = True, has_names or bool(name)
                 if name == student:
@@ -120,44 +118,6 @@ def read_reference(
     return (as_reference(text, number) for number, text in enumerate(texts, 1))
 
 
-def read_questioned(
-    sources: Iterable[Source],
-    *,
-    columns: Columns | None = None,
-    encoding: str | None = None,
-    corpus_authors: Iterable[str] = (),
-) -> Iterator[QuestionedText]:
-    """Streams the questioned texts in order. A file that gives no text comes with the reason in `unreadable`.
-
-    A file that is named after one of `corpus_authors` claims that author.
-    Raises InputError if there is no text at all, or if the only source is a table that is unclear or breaks off.
-    """
-    hints = Hints(columns or Columns(), encoding)
-    has_texts, titles = False, set()
-    with _files(sources, hints) as files:
-        authors = Authors(files, corpus_authors)
-        for file, extract in _extracts(files, hints):
-            if extract.aside:
-                continue
-            has_texts = True
-            text_id = f"{file.name}, {extract.place}" if extract.place else file.name
-            if title := extract.title:
-                text_id = f"{title} ({text_id})" if title in titles else title
-                titles.add(title)
-            where = _where(file, extract)
-            left_out = [extract.gap, extract.omitted and describe(extract.omitted, count_words(extract.text))]
-            yield QuestionedText(
-                extract.id or text_id,
-                extract.text,
-                authors.of_questioned(file, extract),
-                extract.unreadable and f"{where} {extract.unreadable}",
-                _sections(extract),
-                " ".join(f"{where} {note}" for note in left_out if note) or None,
-            )
-    if not has_texts:
-        raise InputError("No questioned texts were found. Give files, a folder of them, or a table with rows.")
-
-
 class _FirstFew:
     """Messages, of which there may be one for each of thousands of files."""
 
@@ -175,31 +135,13 @@ class _FirstFew:
         return self._first + [f"{self.count - _SHOWN:,} more {self._about_the_rest}."] * (self.count > _SHOWN)
 
 
-@contextmanager
-def _files(sources: Iterable[Source], hints: Hints) -> Iterator[list[File]]:
-    """Some files are looked into before they are read, so an upload that cannot seek is copied first."""
-    with ExitStack() as stack:
-        sources = [
-            replace(source, stream=stack.enter_context(seekable(source.stream)))
-            if isinstance(source, Upload)
-            else source
-            for source in sources
-        ]
-        yield without_companions(find_files(sources), hints)
-
-
-def _extracts(files: list[File], hints: Hints) -> Iterator[tuple[File, Extract]]:
-    for file in files:
-        yield from read_file(file, hints)
-
-
 def _noting_omissions(extracts: Iterable[tuple[File, Extract]], notes: _FirstFew) -> Iterator[tuple[File, Extract]]:
     """One note for a file, however many messages it holds."""
     for _, of_one_file in groupby(extracts, key=lambda pair: id(pair[0])):
         omitted, kept_words = Counter[Omission](), 0
         for file, extract in of_one_file:
             if extract.gap:
-                notes.add(f"{_where(file, extract)} {extract.gap}")
+                notes.add(f"{subject(file, extract)} {extract.gap}")
             if extract.omitted is not None and (extract.omitted or extract.place):
                 omitted += extract.omitted
                 kept_words += count_words(extract.text)
@@ -208,30 +150,16 @@ def _noting_omissions(extracts: Iterable[tuple[File, Extract]], notes: _FirstFew
             notes.add(f"{file.name} {note}")
 
 
-def _sections(extract: Extract) -> tuple[Section, ...]:
-    """Those that a document marks or, failing that, those that its lines make evident."""
-    if extract.in_anthology or len(extract.sections) > 1:
-        return extract.sections
-    return max(extract.sections, evident_sections(extract.text), key=len)
-
-
 def _why_skipped(extract: Extract, *, is_submission: bool) -> str | None:
+    """Of a text that cannot be used. None if that is a fault instead."""
     if extract.aside:
         return "has no column of texts and was left out."
     if extract.unreadable:  # One student's photograph must not keep a whole class out.
         return f"was left out. It {extract.unreadable}" if is_submission else None
-    return "has no words of its own and was left out." if _is_blank(extract) else None
-
-
-def _is_blank(extract: Extract) -> bool:
-    return not extract.text or extract.text.isspace()
+    return "has no words of its own and was left out."
 
 
 def _known_id(file: File, extract: Extract, author: str) -> str:
     if extract.place:
         return extract.id or extract.title or default_id(author, extract.text)
     return file.name if "/" in file.name or author in ("", file.name_author) else f"{author}/{file.name}"
-
-
-def _where(file: File, extract: Extract) -> str:
-    return f"{file.name}, {extract.place}," if extract.place else file.name

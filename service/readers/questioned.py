@@ -1,0 +1,61 @@
+"""Questioned texts from files, with their ids, claimed authors and sections."""
+
+from collections.abc import Iterable, Iterator
+
+from ...models.errors import InputError
+from ...models.headings import evident_sections
+from ...models.texts import QuestionedText, Section
+from ..words import count_words
+from .authors import Authors
+from .batch import extracts_in, open_batch, subject
+from .extracts import Columns, Extract, Hints
+from .omissions import describe
+from .sources import File, Source
+
+
+def read_questioned(
+    sources: Iterable[Source],
+    *,
+    columns: Columns | None = None,
+    encoding: str | None = None,
+    corpus_authors: Iterable[str] = (),
+) -> Iterator[QuestionedText]:
+    """Streams the questioned texts in order. A file that gives no text comes with the reason in `unreadable`.
+
+    A file that is named after one of `corpus_authors` claims that author.
+    Raises InputError if there is no text at all, or if the only source is a table that is unclear or breaks off.
+    """
+    hints = Hints(columns or Columns(), encoding)
+    has_texts, titles = False, set()
+    with open_batch(sources, hints) as files:
+        authors = Authors(files, corpus_authors)
+        for file, extract in extracts_in(files, hints):
+            if extract.aside:
+                continue
+            has_texts = True
+            text_id = f"{file.name}, {extract.place}" if extract.place else file.name
+            if title := extract.title:
+                text_id = f"{title} ({text_id})" if title in titles else title
+                titles.add(title)
+            yield QuestionedText(
+                extract.id or text_id,
+                extract.text,
+                authors.of_questioned(file, extract),
+                extract.unreadable and f"{subject(file, extract)} {extract.unreadable}",
+                _sections(extract),
+                _what_is_left_out(file, extract),
+            )
+    if not has_texts:
+        raise InputError("No questioned texts were found. Give files, a folder of them, or a table with rows.")
+
+
+def _what_is_left_out(file: File, extract: Extract) -> str | None:
+    notes = [extract.gap, extract.omitted and describe(extract.omitted, count_words(extract.text))]
+    return " ".join(f"{subject(file, extract)} {note}" for note in notes if note) if any(notes) else None
+
+
+def _sections(extract: Extract) -> tuple[Section, ...]:
+    """Those that a document marks or, failing that, those that its lines make evident."""
+    if extract.in_anthology or len(extract.sections) > 1:
+        return extract.sections
+    return max(extract.sections, evident_sections(extract.text), key=len)
