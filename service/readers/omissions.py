@@ -12,6 +12,7 @@ _NOTABLE_WORDS = 10
 class Omission(StrEnum):
     QUOTATIONS = "block quotations"
     QUOTED_MESSAGES = "quoted or forwarded messages"
+    UNMARKED_QUOTATIONS = "earlier messages whose end is not marked, with any answers typed into them"
     SIGNATURES = "signatures and footers"
     NOTES = "notes"
     REFERENCES = "reference lists"

@@ -40,6 +40,7 @@ _SIGNED = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)*", re
 _FOOTER_LINES = 12
 
 Reasons = list[Omission | None]
+"""For each line, why it is left out, or None if it stays."""
 
 
 def own_part(body: str, subject: str = "") -> Document:
@@ -61,9 +62,6 @@ def own_part(body: str, subject: str = "") -> Document:
 
 
 def _mark_quotations(lines: list[str], reasons: Reasons, subject: str) -> None:
-    def mark(first: int, end: int) -> None:
-        reasons[first:end] = [Omission.QUOTED_MESSAGES] * (end - first)
-
     at = 0
     while at < len(lines):
         if reasons[at] or not lines[at].strip():
@@ -83,20 +81,22 @@ def _mark_quotations(lines: list[str], reasons: Reasons, subject: str) -> None:
         else:
             first = quoting.unmarked_introduction(lines, at)
         if first is not None:
-            end = _end_of_quotation(lines, reasons, first, end)
-            mark(first, end)
+            marked_end = _end_of_quotation(lines, reasons, first, end)
+            reason = Omission.QUOTED_MESSAGES if marked_end else Omission.UNMARKED_QUOTATIONS
+            end = marked_end or len(lines)
+            reasons[first:end] = [reason] * (end - first)
         at = end
 
 
-def _end_of_quotation(lines: list[str], reasons: Reasons, first: int, end: int) -> int:
-    """After an introduction. If nothing marks the quoted lines, nothing marks their end either."""
+def _end_of_quotation(lines: list[str], reasons: Reasons, first: int, end: int) -> int | None:
+    """Of the quotation that the lines `first` to `end` introduce. None if nothing marks its lines, as in Outlook."""
     end = _next_filled(lines, end)
     if end == len(lines) or reasons[end]:
         return end
     is_barred = _BARRED.match(lines[end])
     is_indented = lines[end][0] in " \t" and not any(map(str.strip, lines[:first]))
     if not is_barred and not is_indented:
-        return len(lines)
+        return None
     while end < len(lines) and (_BARRED.match(lines[end]) if is_barred else lines[end][:1] in " \t"):
         end += 1
     return end

@@ -33,6 +33,19 @@ def test_a_file_of_which_much_is_left_out_says_how_much_and_why(name):
     assert notes == [text.omitted]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"\n{OWN}\n\nFrom: Bob\nSent: Monday\nTo: Ann\n\n{THEIRS}\n[Ann] I agree.",
+        f'Content-Type: text/html\n\n<p>{OWN}<div id="divRplyFwdMsg">From: Bob</div><p>{THEIRS}<p>[Ann] I agree.',
+    ],
+)
+def test_answers_typed_into_an_unmarked_quotation_are_not_lost_in_silence(body):
+    [text] = questioned("a.eml", f"From: ann@example.org\n{body}")
+    assert text.text == OWN
+    assert "with any answers typed into them" in text.omitted
+
+
 def test_a_little_goes_without_saying():
     assert questioned("a.md", f"{OWN} " * 20 + f"\n\n> {THEIRS}")[0].omitted is None
 
