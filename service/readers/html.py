@@ -7,6 +7,7 @@ from typing import IO
 
 from lxml import etree
 
+from .chats import telegram
 from .decoding import read_text
 from .document import Document
 from .extracts import Extract, Hints
@@ -52,7 +53,9 @@ _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 
 
 def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
-    yield own_words(html_document(read_text(stream, hints.encoding)))
+    markup = read_text(stream, hints.encoding)
+    telegram.refuse_web_page(markup)
+    yield own_words(html_document(markup))
 
 
 def html_document(markup: str) -> Document:

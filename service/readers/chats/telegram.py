@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..extracts import Extract
+from ..refusals import UnreadableError
 from .senders import Senders
 
 EXPORT_NAME = "result.json"
 MEDIA_FOLDERS = {
     *["chats", "contacts", "files", "photos", "profile_pictures", "round_video_messages", "stickers", "stories"],
-    *["video_files", "voice_messages"],
+    *["video_files", "voice_messages", "animations"],
 }
 _NOT_TYPED = {"blockquote", "pre", "bot_command"}
+
+
+def refuse_web_page(markup: str) -> None:
+    """HTML is the default export. Read as a web page, all its senders, names and times would make one text."""
+    if '<div class="message default clearfix' in markup and '<div class="from_name"' in markup:
+        raise UnreadableError("is a Telegram chat in HTML. Export it again, with the format set to JSON.")
 
 
 def chats_in(document: Any) -> list[list[dict[str, Any]]]:

@@ -16,24 +16,30 @@ _TITLE_CHARACTERS = 250
 
 _MARK = "\u200e"  # iOS puts it before whatever the app wrote, in any language.
 _INVISIBLE = re.compile("[\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
-_DATE = r"(?:\d{1,4}[./年년-] ?\d{1,2}[./月월-] ?\d{1,4}"
+_DATE = r"(?:\d{1,4}[./年년-] ?\d{1,4}[./月월-] ?\d{1,4}"
 _DATE += r"|\d{1,2}[ /-][^\W\d]{3,10}\.?[ /-]\d{2,4}|[^\W\d]{3,9} \d{1,2}, \d{4})"
 _TIME = r"\d{1,2}(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _WORDS = r"[^\d\[\]:]"  # As in "p. m.", "klo" and "下午".
 _STAMP = rf"(?:{_DATE}{_WORDS}{{1,16}}{_TIME}|{_TIME}{_WORDS}{{1,9}}{_DATE}){_WORDS}{{0,18}}?"
-_LAYOUTS = [re.compile(rf"\[{_STAMP}\]:?\s"), re.compile(rf"{_STAMP}\s[-–]\s"), re.compile(rf"{_STAMP}:\s")]
+_LAYOUTS = [
+    re.compile(r"\d\d?\. \d\d?\. \d{4}\. \d\d?:\d\d:\d\d (?![-–])"),  # Nothing parts this time from the sender.
+    re.compile(rf"\[{_STAMP}\]:?\s"),
+    re.compile(rf"{_STAMP}\s[-–]\s"),
+    re.compile(rf"{_STAMP}:\s"),
+]
 _SENDER = re.compile(r"([^:：]{1,80})(?::\s|：|:$)")
 # A message copied into another starts like this, often without the year.
 _QUOTED = re.compile(rf"> |\[(?=[^\]]*{_TIME})[^\]]{{8,40}}\] [^:]{{1,80}}: ")
 
 _FILE = r"[^<>:/\n]{1,200}\.\w{2,5}"
 _ATTACHED = re.compile(
-    rf"<[^<>:]{{1,30}}: ({_FILE})>$|^({_FILE}) \([^()\d\s]+(?: [^()\d\s]+)?\)$|^(\w+-\d+-WA\S+) \(.*\)$"
+    rf"<[^<>:]{{1,30}}: ({_FILE}) ?>$|^({_FILE}) \([^()\d\s]+(?: [^()\d\s]+)?\)$|^(\w+-\d+-WA\S+) \(.*\)$"
 )
 _BRACKETED = re.compile(r"^<[^\W\d][^<>\d]{1,60}>$|\s*<[^\W\d][^<>\d]*\s[^<>\d]+>$")  # Omitted media; an edit.
 _BY_THE_APP = re.compile(
-    r"(?:null|(?:this message was|you) deleted(?: this message)?|waiting for this message.*"
-    r"|missed (?:group )?(?:voice|video) call|live location shared|\w+: https://maps\.google\.com/\S+"
+    r"(?:null|(?:this message was |you |message )deleted(?: this message)?|waiting for this message.*"
+    r"|missed (?:group )?(?:voice|video) call|live location shared|live-standort wird geteilt"
+    r"|\w+: https://maps\.google\.com/\S+|.{1,200}\): https://foursquare\.com/v/\S+"
     r"|(?:image|video|audio|sticker|gif|contact card|.{0,200}document) omitted"
     r"|messages (?:and calls|to this \w+) are (?:now secured with )?end-to-end encrypt.*"
     r"|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|verpasster (?:sprach|video)anruf"
@@ -47,6 +53,7 @@ _BY_THE_APP = re.compile(
     r"|تم حذف هذه الرسالة|הודעה זו נמחקה|यह मैसेज डिलीट कर दिया गया है|此消息已删除|這則訊息已刪除)\.?",
     re.IGNORECASE,
 )
+_DOCUMENT = re.compile(rf"{_FILE}(?: •.*)?")  # On iOS, its name and length stand where a caption would.
 _POLL = re.compile(r"[^\W\d]{4,12} ?:\n.*(?:\n[^\W\d]{5,12} ?: .*\(\d+ \w+\))+")
 
 
@@ -73,7 +80,9 @@ def extracts(lines: Iterable[str]) -> Iterator[Extract]:
 
 def attachments(lines: Iterable[str]) -> set[str]:
     """The names of the files that were sent in the chat."""
-    found = (_ATTACHED.search(_INVISIBLE.sub("", message[0])[-300:]) for _, message in _entries(lines))
+    # iOS names the file at the end of its caption, and Android above it.
+    edges = (line for _, message in _entries(lines) for line in {message[0], message[-1]})
+    found = (_ATTACHED.search(_INVISIBLE.sub("", line)[-300:]) for line in edges)
     return {unicodedata.normalize("NFC", name[1] or name[2] or name[3]) for name in found if name}
 
 
@@ -115,13 +124,19 @@ def _own_and_quoted(message: list[str]) -> tuple[str, str]:
         message = message[1:] if _ATTACHED.search(_INVISIBLE.sub("", message[0])[-300:]) else []
     own, quoted = [], []
     for number, line in enumerate(message):
-        caption, mark, rest = line.partition(f" {_MARK}")
-        if mark and len(rest.split()) < 9 and not re.match(r"[\u202a\u2068+@]", rest):
-            line = "" if re.fullmatch(rf"{_FILE}(?: •.*)?", caption) else caption
-        line = _INVISIBLE.sub("", line)
+        line = _INVISIBLE.sub("", _without_apps_suffix(line))
         if _QUOTED.match(line):
             quoted.append(line)
         elif not (number == 0 and _BY_THE_APP.fullmatch(line)):
             own.append(line[:-300] + _BRACKETED.sub("", _ATTACHED.sub("", line[-300:])))
     text = "\n".join(own).strip()
     return "" if _POLL.fullmatch(text) else text, " ".join(quoted)
+
+
+def _without_apps_suffix(line: str) -> str:
+    """iOS adds "image omitted" or a file's name after a mark. A mention or a phone number may follow one too."""
+    caption, mark, rest = line.partition(f" {_MARK}")
+    is_by_the_app = len(rest.split()) < 9 or _ATTACHED.search(rest[-300:])
+    if not mark or not is_by_the_app or re.match(r"[\u202a\u2068+@]", rest):
+        return line
+    return "" if _DOCUMENT.fullmatch(caption) else caption

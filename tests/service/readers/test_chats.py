@@ -21,6 +21,8 @@ STAMPS = [
     "[5/3/21, 10:15:00\u202fAM] ",
     "[03-05-2021 10:15:00] ",
     "[10:15, 03/05/2021] ",
+    "[05/2021/03, 10:15:00] ",
+    "3. 5. 2021. 10:15:00 ",
 ]
 
 
@@ -50,6 +52,14 @@ def test_each_sender_is_an_author_whatever_the_phones_locale(stamp):
         ("\u200eimagen omitida", ""),
         ("our roof \u200eimage omitted", "\nour roof"),
         ("Plan.pdf • \u200e3 pages \u200edocument omitted", ""),
+        (
+            "Minutes.pdf • \u200e3 pages \u200e<attached: 01-Minutes of the last meeting at the mill.pdf>",
+            "",
+        ),
+        ("< pièce jointe : 00000012-PHOTO.jpg >", ""),
+        ("The Mill (1 River Lane, York): https://foursquare.com/v/12ab", ""),
+        ("Live-Standort wird geteilt.", ""),
+        ("Message deleted", ""),
         ("This message was deleted", ""),
         ("Ce message a été supprimé.", ""),
         ("location: https://maps.google.com/?q=1,2", ""),
@@ -76,6 +86,11 @@ def test_an_export_is_read_without_the_files_that_were_sent_in_it(tmp_path):
     }
     assert pairs_in("WhatsApp Chat - Mills.zip", zip_of(export)) == [("Ann", "hi")]
     assert [text.text for text in read_known([write_files(tmp_path, export)])] == ["hi"]
+
+
+def test_a_file_that_is_named_below_its_caption_is_not_read_either():
+    export = {"_chat.txt": chat("Ann: read\nthis \u200e<attached: 01-notes.txt>"), "01-notes.txt": "Not Ann's."}
+    assert pairs_in("chat.zip", zip_of(export)) == [("Ann", "read\nthis")]
 
 
 def test_a_title_above_a_chat_is_passed_over():
@@ -110,7 +125,12 @@ def test_telegram_keeps_what_each_sender_typed(wrap, indent):
     export = json.dumps(wrap({"name": "Mills", "type": "private_group", "id": 1, "messages": messages}), indent=indent)
     said = [("Ann", "so very late\nfine"), ("Bob", "sorry")]
     assert pairs_in("result.json", export) == said
-    assert pairs_in("export.zip", zip_of({"result.json": export, "photos/1.jpg": PNG})) == said
+    assert pairs_in("export.zip", zip_of({"result.json": export, "photos/1.jpg": PNG, "animations/1.gif": PNG})) == said
+
+
+def test_telegrams_web_page_does_not_pass_for_one_writers_text():
+    entry = '<div class="message default clearfix"><div class="from_name">{}</div><div class="text">hi</div></div>'
+    assert "format set to JSON" in fault_in("messages.html", entry.format("Ann") + entry.format("Bob"))
 
 
 def test_telegrams_namesakes_stay_apart():
