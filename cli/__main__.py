@@ -1,9 +1,11 @@
-"""Where the program starts. Ctrl-C is seen to before anything slow is imported."""
+"""Where the program starts and ends. Ctrl-C is seen to before anything slow is imported."""
 
 import atexit
 import ctypes
 import gc
+import os
 import sys
+from contextlib import suppress
 
 from .interruption import ended_by_interrupt
 
@@ -13,12 +15,25 @@ _M_ARENA_MAX = -8
 def start() -> None:
     # Imports make many objects and no garbage, and looking through them takes a fifth of a short command.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     _share_one_heap()
+    has_succeeded = False
+    atexit.register(lambda: has_succeeded and _exit_at_once())  # Registered first, so it runs last.
     with ended_by_interrupt():
         from .main import main
 
-        main()
+        try:
+            main()
+        except SystemExit as ending:
+            has_succeeded = not ending.code
+            raise
+
+
+def _exit_at_once() -> None:
+    """Python would free every module and object in turn, which is slow once the engine is loaded."""
+    with suppress(OSError, ValueError):  # Python then reports the output that it could not write.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(0)
 
 
 def _share_one_heap() -> None:

@@ -8,7 +8,9 @@ from typing import Any
 import click
 
 from ..models.results.concordance import Concordance
+from ..service.export import csv_of
 from ..service.readers import read_known, read_questioned
+from ..service.serialisation import to_json
 from .output import write_text
 from .parameters import NewFile, SourcePath, column_options, reading_in, refuse_overwriting, sources, together
 from .terminal import INDENT, heading, printable, tell
@@ -42,9 +44,6 @@ def concordance(wording: str, questioned: list[str], known: list[str], author: s
 
 
 def write_concordance(found: Concordance, format: str | None, output: Path | None) -> None:
-    from ..service.export import csv_of
-    from ..service.schemas import to_json
-
     format = format or (output.suffix.lower().removeprefix(".") if output else "table")
     if format == "json":
         write_text([to_json(found), "\n"], output, styled=False)

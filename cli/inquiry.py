@@ -18,7 +18,6 @@ from ..models.sections import by_section
 from ..models.texts import CLASS_CHARACTERS, CLASS_TEXTS, KnownText, QuestionedText, chunks
 from ..service.corpus_checks import similar_names
 from ..service.readers import UNNAMED_SUSPECT, read_known, read_questioned, read_reference
-from ..service.schemas import Question
 from .output import IMAGES, ONE_FIGURE, choose_format, started, write_answers
 from .parameters import Reading, options_in, reading_in, refuse_overwriting, refuse_spilled_pattern, sources
 from .terminal import Show, progress, tell
@@ -74,6 +73,7 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
         write_answers(kind, options, answers, format, given["output"])
 
     if given["report"]:
+        from ..service.schemas.jobs import Question
         from .report import write_report
 
         # The reference's paths are not printed, since they may be its writers' names.

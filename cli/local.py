@@ -1,5 +1,6 @@
 """The commands that need no server: one for each question in `models/kinds.py`."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ _REFERENCE = (
     "Texts of the same kind by other writers, who stand for 'someone else' and are never named. Laid out like --known; "
     "a loose file counts as one writer."
 )
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+"""More than the engine's imports and an ordinary job make, so these run without a garbage collection."""
 
 
 def command_for(kind: Kind) -> click.Command:
@@ -48,6 +51,7 @@ def command_for(kind: Kind) -> click.Command:
             raise click.UsageError(f"{kind} takes no --reference writers.")
         if given["reference"] and not given["known"]:
             raise click.UsageError("--reference writers are compared with the known authors, so give --known too.")
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from .inquiry import run
 
         run(kind, given)

@@ -19,7 +19,7 @@ from ..models.results import Answer, Map
 from ..service import export, tallies
 from ..service.map_files import MAP_FILES
 from ..service.numbers import counted
-from ..service.schemas import Tally
+from ..service.tallies import Tally
 from .terminal import printable_lines, tell
 
 Item = TypeVar("Item")

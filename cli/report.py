@@ -8,7 +8,7 @@ from ..models.options import Options
 from ..models.results import Answer, Result, Verification
 from ..models.texts import KnownText, QuestionedText, joined
 from ..service.report import batch, provenance_of, render_report, verdicts
-from ..service.schemas import Question
+from ..service.schemas.jobs import Question
 from .output import new_file
 
 

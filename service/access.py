@@ -10,7 +10,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
 from .parts import current_parts
-from .schemas import Token
+from .schemas.server import Token
 from .store.tokens import DEFAULT_WORKSPACE, SESSION_SECONDS, Tokens
 from .workspace import Workspace
 

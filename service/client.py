@@ -20,12 +20,29 @@ from ..models.options import faults_in
 from ..models.results import Answer, Evidence
 from ..models.results.concordance import Concordance
 from ..models.texts import KnownText, QuestionedText
-from . import limits, schemas
+from . import limits
 from .connection import Connection
 from .errors import NotFoundError
 from .export import flat_rows
 from .readers import Columns, Source, read_known, read_questioned
-from .schemas import Job, Sort, Status
+from .schemas.corpora import (
+    Corpus,
+    CorpusList,
+    CorpusSummary,
+    KnownTextPage,
+    KnownTextRead,
+    Mending,
+    NewKnownText,
+    StoredText,
+    TextChoice,
+    TextsAdded,
+    TextsChanged,
+)
+from .schemas.jobs import UNFINISHED, Job, JobSummary, NewQuestionedText, Question, QuestionedTextRead, Status
+from .schemas.provenance import Provenance
+from .schemas.results import Explanation, ResultFilter, ResultPage, Sort
+from .schemas.server import Readiness
+from .tallies import Tally
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 PATIENCE_SECONDS = 300
@@ -36,7 +53,7 @@ Uploading = Callable[[int, int], None]
 
 _BLOCK_BYTES = 1 << 18
 _LONGEST_QUERY = 4000
-_ROW_FIELDS = [*(schemas.NewKnownText.model_fields | schemas.NewQuestionedText.model_fields)]
+_ROW_FIELDS = [*(NewKnownText.model_fields | NewQuestionedText.model_fields)]
 
 
 class Selection(TypedDict, total=False):
@@ -76,16 +93,16 @@ class Client:
         url = url or os.environ.get("QUILLPRINT_URL") or DEFAULT_URL
         self._server = Connection(url, token or os.environ.get("QUILLPRINT_TOKEN"), patience, on_retry)
 
-    def readiness(self) -> schemas.Readiness:
-        return _parsed(schemas.Readiness, self._server.call("GET", "/readyz", expect=(503,)))
+    def readiness(self) -> Readiness:
+        return _parsed(Readiness, self._server.call("GET", "/readyz", expect=(503,)))
 
     # Corpora
 
     def add_texts(
         self, corpus: str, texts: Iterable[KnownText | Mapping[str, Any]], *, uploading: Uploading | None = None
-    ) -> schemas.TextsAdded:
+    ) -> TextsAdded:
         """Adds all or none, creating the corpus. A mapping has `author` and `text`, and optionally `id` and `work`."""
-        return _parsed(schemas.TextsAdded, self._upload(_path("corpora", corpus, "texts"), {}, texts, {}, uploading))
+        return _parsed(TextsAdded, self._upload(_path("corpora", corpus, "texts"), {}, texts, {}, uploading))
 
     def add_files(
         self,
@@ -95,7 +112,7 @@ class Client:
         encoding: str | None = None,
         author: str | None = None,
         uploading: Uploading | None = None,
-    ) -> schemas.TextsAdded:
+    ) -> TextsAdded:
         """Reads files, folders, patterns and tables on this machine, and sends only their texts."""
         skipped: list[str] = []
         notes: list[str] = []
@@ -116,25 +133,25 @@ class Client:
         with suppress(NotFoundError):
             yield from (one.author for one in (self.corpus(corpus).authors if corpus else ()))
 
-    def corpora(self) -> list[schemas.CorpusSummary]:
-        return self._get(schemas.CorpusList, "corpora").corpora
+    def corpora(self) -> list[CorpusSummary]:
+        return self._get(CorpusList, "corpora").corpora
 
-    def corpus(self, name: str) -> schemas.Corpus:
+    def corpus(self, name: str) -> Corpus:
         """Each author's amount of text, and what would mislead."""
-        return self._get(schemas.Corpus, "corpora", name)
+        return self._get(Corpus, "corpora", name)
 
     def require_corpus(self, name: str) -> None:
         """Raises NotFoundError if there is none of that name."""
-        self._get(schemas.KnownTextPage, "corpora", name, "texts", limit=1)
+        self._get(KnownTextPage, "corpora", name, "texts", limit=1)
 
     def remove_corpus(self, name: str) -> None:
         self._server.call("DELETE", _path("corpora", name))
 
-    def texts(self, corpus: str, *, author: str | None = None, id: str | None = None) -> Iterator[schemas.StoredText]:
-        return self._pages(schemas.StoredText, "corpora", corpus, "texts", author=author, id=id)
+    def texts(self, corpus: str, *, author: str | None = None, id: str | None = None) -> Iterator[StoredText]:
+        return self._pages(StoredText, "corpora", corpus, "texts", author=author, id=id)
 
-    def text(self, corpus: str, key: str) -> schemas.KnownTextRead:
-        return self._get(schemas.KnownTextRead, "corpora", corpus, "texts", key)
+    def text(self, corpus: str, key: str) -> KnownTextRead:
+        return self._get(KnownTextRead, "corpora", corpus, "texts", key)
 
     def remove_text(self, corpus: str, key: str) -> None:
         self._server.call("DELETE", _path("corpora", corpus, "texts", key))
@@ -152,17 +169,17 @@ class Client:
 
         That renames an author, merges two, or moves texts. Their keys change. Earlier jobs keep their evidence.
         """
-        mending = _checked(schemas.Mending, keys=keys, authors=authors, author=author, work=work)
+        mending = _checked(Mending, keys=keys, authors=authors, author=author, work=work)
         reply = self._server.call("PATCH", _path("corpora", corpus, "texts"), json_body=mending)
-        return _parsed(schemas.TextsChanged, reply).texts
+        return _parsed(TextsChanged, reply).texts
 
     def remove_texts(
         self, corpus: str, *, keys: Iterable[str] | None = None, authors: Iterable[str] | None = None
     ) -> int:
         """Erases all the texts with these `keys` or by these `authors`, or none, and counts them."""
-        choice = _checked(schemas.TextChoice, keys=keys, authors=authors)
+        choice = _checked(TextChoice, keys=keys, authors=authors)
         reply = self._server.call("POST", _path("corpora", corpus, "erasures"), json_body=choice)
-        return _parsed(schemas.TextsChanged, reply).texts
+        return _parsed(TextsChanged, reply).texts
 
     # Jobs
 
@@ -181,7 +198,7 @@ class Client:
 
         However often it has to be sent, it makes one job. To get that across runs, give your own `idempotency_key`.
         """
-        question = _checked(schemas.Question, kind=kind, corpus=corpus, reference=reference, **options)
+        question = _checked(Question, kind=kind, corpus=corpus, reference=reference, **options)
         rows = (
             {"text": text} if isinstance(text, str) else text for text in ([texts] if isinstance(texts, str) else texts)
         )
@@ -221,9 +238,9 @@ class Client:
 
     def jobs(
         self, *, status: Status | None = None, kind: Kind | None = None, corpus: str | None = None
-    ) -> Iterator[schemas.JobSummary]:
+    ) -> Iterator[JobSummary]:
         """Newest first."""
-        return self._pages(schemas.JobSummary, "jobs", status=status, kind=kind, corpus=corpus)
+        return self._pages(JobSummary, "jobs", status=status, kind=kind, corpus=corpus)
 
     def cancel(self, job_id: str) -> Job:
         return _parsed(Job, self._server.call("POST", _path("jobs", job_id, "cancel")))
@@ -232,17 +249,17 @@ class Client:
         """Erases the job with its texts and results."""
         self._server.call("DELETE", _path("jobs", job_id))
 
-    def questioned_text(self, job_id: str, position: int = 0) -> schemas.QuestionedTextRead:
-        return self._get(schemas.QuestionedTextRead, "jobs", job_id, "texts", str(position))
+    def questioned_text(self, job_id: str, position: int = 0) -> QuestionedTextRead:
+        return self._get(QuestionedTextRead, "jobs", job_id, "texts", str(position))
 
-    def provenance(self, job_id: str, position: int | None = None) -> schemas.Provenance:
-        return self._get(schemas.Provenance, "jobs", job_id, "provenance", position=position)
+    def provenance(self, job_id: str, position: int | None = None) -> Provenance:
+        return self._get(Provenance, "jobs", job_id, "provenance", position=position)
 
     # Results
 
     def results(self, job: str | Job, *, partial: bool = False, **selection: Unpack[Selection]) -> Iterator[Answer]:
         """Waits for the job, then streams its results. With `partial`, a failed or cancelled job gives those it has."""
-        query = _checked(schemas.ResultFilter, **selection)
+        query = _checked(ResultFilter, **selection)
         if isinstance(job, str) or job.status != "succeeded":
             try:
                 job = self.wait(job if isinstance(job, str) else job.id)
@@ -259,18 +276,16 @@ class Client:
         """The results as flat rows, for `pandas.DataFrame(client.table(job))`."""
         return [row for answer in self.results(job, **selection) for row in flat_rows(answer)]
 
-    def page(
-        self, job_id: str, *, offset: int = 0, limit: int = 100, **selection: Unpack[Selection]
-    ) -> schemas.ResultPage:
+    def page(self, job_id: str, *, offset: int = 0, limit: int = 100, **selection: Unpack[Selection]) -> ResultPage:
         """Some of the results so far, each with its position. It does not wait."""
-        return self._get(schemas.ResultPage, "jobs", job_id, "rows", offset=offset, limit=limit, **selection)
+        return self._get(ResultPage, "jobs", job_id, "rows", offset=offset, limit=limit, **selection)
 
     def result(self, job: str | Job, position: int = 0) -> Answer:
         job = self.job(job) if isinstance(job, str) else job
         return self._get(ANSWER_TYPES[job.kind], "jobs", job.id, "results", str(position))
 
-    def tally(self, job_id: str) -> schemas.Tally:
-        return self._get(schemas.Tally, "jobs", job_id, "tally")
+    def tally(self, job_id: str) -> Tally:
+        return self._get(Tally, "jobs", job_id, "tally")
 
     def evidence(
         self, job_id: str, position: int = 0, *, against: str | None = None, timeout: float | None = None
@@ -278,10 +293,10 @@ class Client:
         """Why the leader rather than `against`, by default the runner-up. Waits while a worker draws it up."""
         path = "jobs", job_id, "results", str(position), "evidence"
         for seconds in _waits(timeout, limits.WAIT_SECONDS):
-            explanation = self._get(schemas.Explanation, *path, against=against, wait=seconds)
+            explanation = self._get(Explanation, *path, against=against, wait=seconds)
             if explanation.evidence:
                 return explanation.evidence
-            if explanation.status not in schemas.UNFINISHED:
+            if explanation.status not in UNFINISHED:
                 raise QuillprintError(explanation.error or "This result has no evidence.")
         raise TimeoutError(f"The evidence is not ready after {timeout} seconds.")
 

@@ -11,7 +11,7 @@ from ..models.kinds import Kind
 from ..models.results import Answer, Verification
 from ..models.texts import KnownText
 from .edition_check import differing_spellings
-from .schemas import AuthorSummary, Concern, KnownTextSummary
+from .schemas.descriptions import AuthorSummary, Concern, KnownTextSummary
 from .words import count_words, split_words
 
 ENOUGH_WORDS = 1000

@@ -10,7 +10,7 @@ from ..models.kinds import ANSWER_TYPES, KINDS, Kind
 from ..models.results import Answer, Candidate, Evaluation, Grouping, Map, Result, Rolling, Segment, Verification
 from ..models.results.evaluation import Scores
 from . import outcomes
-from .schemas import JobSummary, to_json
+from .serialisation import to_json
 
 Row = dict[str, Any]
 
@@ -43,15 +43,6 @@ def json_pieces(kind: Kind, answers: Iterable[Answer]) -> Iterator[str]:
     for count, answer in enumerate(answers):
         yield (",\n" if count else "\n") + to_json(answer)
     yield "\n]\n"
-
-
-def how_partial(job: JobSummary) -> str:
-    """Why the job's results are not all there, such as "cancelled after 40 of 100 texts". Empty if they are."""
-    if job.status == "succeeded":
-        return ""
-    return (
-        f"{job.status if job.is_finished else 'still running'} after {job.progress.done} of {job.progress.total} texts"
-    )
 
 
 def csv_lines(kind: Kind, answers: Iterable[Answer], partial: str = "") -> Iterator[str]:

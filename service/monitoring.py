@@ -12,7 +12,10 @@ from sqlalchemy import func, select
 
 from .errors import UnavailableError
 from .parts import current_parts
-from .schemas import UNFINISHED, Readiness, Status, to_json
+from .schemas.jobs import Status
+from .schemas.server import Readiness
+from .serialisation import to_json
+from .store.scope import IS_UNFINISHED
 from .store.tables import Now, chunks, jobs, models
 from .store.workers import State, live_workers
 
@@ -60,7 +63,7 @@ def measure(app: Flask) -> None:
 class _StoreCollector(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         parts = current_parts()
-        oldest = select(func.max(Now() - jobs.c.created)).where(jobs.c.status.in_(UNFINISHED))
+        oldest = select(func.max(Now() - jobs.c.created)).where(IS_UNFINISHED)
         figures = {
             "chunks_waiting": ("Chunks that no worker holds.", select(func.count()).where(chunks.c.worker.is_(None))),
             "oldest_unfinished_job_seconds": ("The age of the oldest unfinished job.", oldest),

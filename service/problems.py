@@ -13,7 +13,8 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from ..models.errors import InputError, LimitError
 from . import limits
 from .errors import ConflictError, NotFoundError, QueueFullError, UnavailableError
-from .schemas import Problem, to_json
+from .schemas.server import Problem
+from .serialisation import to_json
 
 log = logging.getLogger(__name__)
 

@@ -4,10 +4,28 @@ from collections import Counter
 from collections.abc import Iterable
 from statistics import fmean
 
+from pydantic import Field
+
 from ..models.kinds import KINDS, Kind
-from ..models.results import Answer, Verification
+from ..models.results import Answer, Record, Verification
 from . import numbers
-from .schemas import Tally
+
+
+class Tally(Record):
+    """Over all the results that a job has so far."""
+
+    verdicts: dict[str, int]
+    authors: dict[str, int]
+    expected_false_alarms: float | None
+    """In a verification, how many honest texts a batch like this would flag by chance."""
+    checked: int | None = None
+    """In a verification, how many texts could have come out doubtful."""
+    shared: int = 0
+    """How many share wording with another writer's text."""
+    false_alarm_interval: list[float] | None = Field(default=None, min_length=2, max_length=2)
+    """The likely range of the share of honest texts that come out doubtful: the mean over the checked texts."""
+    detection_rate: float | None = None
+    """The share of texts by someone else that would come out doubtful. Both means are of the first 1,000 such texts."""
 
 
 class Counting:

@@ -46,6 +46,7 @@ class Worker:
         self._recovery = Recovery(self._work, self._broker, self._memory)
         self._state: State = "starting"
         self._assignment: Assignment | None = None
+        self._last_described: int | None = None
         self._stopping = threading.Event()
 
     def run(self) -> None:
@@ -130,8 +131,11 @@ class Worker:
 
     def _describe_corpus(self, assignment: Assignment) -> None:
         """For the job's report. It comes last so that nobody waits for it."""
-        with suppress(MemoryError):
-            describe_for_jobs(self._work.database, assignment.job.corpus_number)
+        job = assignment.job
+        if job.description_number != self._last_described:
+            with suppress(MemoryError):
+                describe_for_jobs(self._work.database, job.corpus_number)
+                self._last_described = job.description_number
 
     def _hand_back(self) -> None:
         """Waits for the database, since a lease left to run out would count its outage against the job."""

@@ -14,7 +14,8 @@ from ...models.errors import InputError, LimitError
 from .. import limits
 from ..problems import describe_faults
 from ..readers import Columns, Upload
-from ..schemas import Model, UploadFields
+from ..schemas.requests import UploadFields
+from ..serialisation import Model
 from .openapi import JSONL
 
 _FORMS: dict[str, Literal["json", "jsonl", "files"]] = {

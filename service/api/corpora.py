@@ -9,7 +9,7 @@ from flask import request
 from ...models.texts import KnownText
 from ..access import current_workspace
 from ..readers import default_id, read_known, read_reference
-from ..schemas import (
+from ..schemas.corpora import (
     Corpus,
     CorpusList,
     KnownTextPage,

@@ -9,19 +9,9 @@ from ...models.errors import InputError
 from ...models.texts import QuestionedText
 from ..access import current_workspace
 from ..readers import read_questioned
-from ..schemas import (
-    Job,
-    JobPage,
-    JobQuery,
-    NewJob,
-    NewQuestionedText,
-    Provenance,
-    ProvenanceQuery,
-    Question,
-    QuestionedTextRead,
-    UploadFields,
-    Waiting,
-)
+from ..schemas.jobs import Job, JobPage, JobQuery, NewJob, NewQuestionedText, Question, QuestionedTextRead
+from ..schemas.provenance import Provenance, ProvenanceQuery
+from ..schemas.requests import UploadFields, Waiting
 from . import bodies
 from .openapi import replies, texts_body
 

@@ -1,4 +1,4 @@
-"""Describes what APIFlask cannot: bodies of several media types, and replies that `schemas.to_json` writes."""
+"""Describes what APIFlask cannot: bodies of several media types, and replies that `to_json` writes."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,7 +9,8 @@ from flask import Response
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from ..schemas import Problem, to_json
+from ..schemas.server import Problem
+from ..serialisation import to_json
 
 JSONL = "application/x-ndjson"
 _SCHEMAS = "#/components/schemas/"

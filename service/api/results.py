@@ -12,9 +12,10 @@ from ...models.kinds import ANSWER_TYPES
 from ...models.results import Answer, Map
 from ...models.results.concordance import Concordance
 from ..access import current_workspace
-from ..export import csv_lines, how_partial, jsonl_lines
+from ..export import csv_lines, jsonl_lines
 from ..map_files import MAP_FILES
-from ..schemas import ConcordanceQuery, EvidenceQuery, Explanation, ResultDownload, ResultPage, ResultQuery, Tally
+from ..schemas.results import ConcordanceQuery, EvidenceQuery, Explanation, ResultDownload, ResultPage, ResultQuery
+from ..tallies import Tally
 from .openapi import JSONL, replies
 
 blueprint = APIBlueprint("api_results", __name__, tag="Results")
@@ -44,7 +45,7 @@ def download_results(job_id: str, query: ResultDownload) -> Response:
     form = query.format or (
         "csv" if request.accept_mimetypes.best_match([JSONL, "text/csv"]) == "text/csv" else "jsonl"
     )
-    lines = csv_lines(job.kind, answers, how_partial(job)) if form == "csv" else jsonl_lines(answers)
+    lines = csv_lines(job.kind, answers, job.how_partial) if form == "csv" else jsonl_lines(answers)
     headers = {"Job-Status": job.status, "Content-Disposition": f'attachment; filename="{job.id}.{form}"'}
     return Response(_in_blocks(lines), headers=headers, mimetype=_MEDIA_TYPES[form])
 

@@ -12,7 +12,8 @@ from ...models.kinds import KINDS, Kind
 from ...models.options import DISTANCES, Options
 from ..access import current_workspace
 from ..readers import read_known, read_questioned
-from ..schemas import JobSummary, KnownTextQuery, Question
+from ..schemas.corpora import KnownTextQuery
+from ..schemas.jobs import JobSummary, Question
 from . import forms
 from .corpora import refuse_taken_name
 from .rendering import address, page

@@ -9,7 +9,7 @@ from ...models.errors import InputError, QuillprintError
 from ..access import current_workspace
 from ..errors import ConflictError, NotFoundError
 from ..natural_order import natural_key
-from ..schemas import KnownTextQuery, Mending, TextChoice
+from ..schemas.corpora import KnownTextQuery, Mending, TextChoice
 from . import forms
 from .rendering import address, page
 

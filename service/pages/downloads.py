@@ -11,10 +11,11 @@ from ...models.kinds import KINDS
 from ...models.results import Answer
 from ..access import current_workspace
 from ..errors import ConflictError
-from ..export import csv_lines, how_partial, jsonl_lines
+from ..export import csv_lines, jsonl_lines
 from ..plots import ImageFormat, draw
 from ..report import render_report
-from ..schemas import JobSummary, Question, ResultFilter
+from ..schemas.jobs import JobSummary, Question
+from ..schemas.results import ResultFilter
 from . import forms
 from .results import explanation_of, text_of
 
@@ -40,7 +41,7 @@ def table(job_id: str, form: str) -> Response:
     workspace = current_workspace()
     job = workspace.jobs.summary(job_id)
     answers = workspace.results.stream(job_id, forms.parsed(ResultFilter, request.args.to_dict()))
-    partial = how_partial(job)
+    partial = job.how_partial
     name = f"{_subject(job)} - {KINDS[job.kind].name.lower()}{partial and f' (partial, {partial})'}.{form}"
     if form == "csv":
         return _file(csv_lines(job.kind, answers, partial), name, "text/csv")

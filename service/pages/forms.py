@@ -13,7 +13,7 @@ from ...models.texts import KnownText, QuestionedText
 from ..access import current_workspace
 from ..readers import UNNAMED_SUSPECT, Columns, Upload, default_id, read_known, read_questioned, read_reference
 from ..report.questions import KINDS_WITH, label_of, uses_delta
-from ..schemas import Question
+from ..schemas.jobs import Question
 
 Fields = TypeVar("Fields", bound=BaseModel)
 HeadingsSeen = Callable[[Sequence[str]], object] | None

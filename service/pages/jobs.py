@@ -7,7 +7,8 @@ from ..access import current_workspace
 from ..corpus_checks import concerns_for
 from ..natural_order import natural_key
 from ..report.batch import sources_in
-from ..schemas import JobQuery, JobSummary, ResultFilter, ResultQuery
+from ..schemas.jobs import JobQuery, JobSummary
+from ..schemas.results import ResultFilter, ResultQuery
 from . import forms
 from .downloads import MOST_REPORTED
 from .rendering import address, page

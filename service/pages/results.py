@@ -11,7 +11,8 @@ from ...models.texts import joined
 from ..access import current_workspace
 from ..corpus_checks import concerns_for
 from ..report.verdicts import has_evidence
-from ..schemas import ConcordanceQuery, Explanation, JobSummary, ResultQuery
+from ..schemas.jobs import JobSummary
+from ..schemas.results import ConcordanceQuery, Explanation, ResultQuery
 from . import forms
 from .rendering import address, page, this_page
 

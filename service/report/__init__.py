@@ -7,7 +7,9 @@ from ...models.key import known_text_digest, text_hash
 from ...models.results import Answer, Verification
 from ...models.texts import KnownText, QuestionedText
 from ..corpus_checks import concerns_for, find_concerns, summarise_authors
-from ..schemas import KnownTextSummary, Provenance, Question, TextHash
+from ..schemas.descriptions import KnownTextSummary
+from ..schemas.jobs import Question
+from ..schemas.provenance import Provenance, TextHash
 from ..version import full_version
 from ..words import count_words
 from .templating import STYLE_SHEET, environment

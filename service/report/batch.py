@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from ...models.results import Result, Rolling, Verification
-from ..schemas import Provenance
+from ..schemas.provenance import Provenance
 
 TextAnswer = Result | Verification | Rolling
 

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from ...models.kinds import KINDS, Kind
 from ...models.options import DISTANCES, Method, Modality, Options, PronounLanguage
 from .. import numbers
-from ..schemas import Question
+from ..schemas.jobs import Question
 
 METHODS: dict[Method, str] = {
     "fusion": "All signals together",

@@ -6,12 +6,12 @@ from ...models.kinds import KINDS
 from ...models.results import Verification
 from ...models.results.concordance import Concordance
 from ..errors import NotFoundError
-from ..schemas import ConcordanceQuery
+from ..schemas.results import ConcordanceQuery
 from .progress import options_of
+from .questioned import read_texts
 from .results import read_answers
 from .revisions import texts_at
 from .scope import Scope, is_position
-from .submission import read_texts
 
 
 class Concordances(Scope):

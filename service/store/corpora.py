@@ -13,7 +13,7 @@ from ...models.key import known_text_digest, text_hash
 from ...models.texts import KnownText
 from .. import limits
 from ..errors import NotFoundError
-from ..schemas import (
+from ..schemas.corpora import (
     Corpus,
     CorpusSummary,
     KnownTextPage,

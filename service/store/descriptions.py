@@ -10,7 +10,8 @@ from sqlalchemy import Connection, exists, select, update
 from ...models.results import Record
 from ..corpus_checks import find_concerns, summarise_authors
 from ..errors import UnavailableError
-from ..schemas import AuthorSummary, Concern, from_json, to_json
+from ..schemas.descriptions import AuthorSummary, Concern
+from ..serialisation import from_json, to_json
 from .database import Database
 from .revisions import summaries_at, texts_at
 from .scope import Found

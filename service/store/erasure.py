@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement, Connection, RowMapping, Select, and_, dele
 
 from .. import limits
 from ..broker import Broker
-from ..schemas import UNFINISHED, Status
+from ..schemas.jobs import Status
 from .database import Database
 from .redaction import redact
 from .revisions import drop_unused_history
+from .scope import IS_UNFINISHED
 from .tables import Now, chunks, corpora, jobs, known_texts, models, questioned_texts, results
 
 SCRUB_SECONDS = 2
@@ -24,7 +25,7 @@ _NO_WORKSPACE = ""
 
 def end_jobs(connection: Connection, which: ColumnElement[bool], status: Status, error: str | None) -> list[str]:
     """Ends those that are unfinished, drops their remaining work, and returns their ids."""
-    unfinished = and_(which, jobs.c.status.in_(UNFINISHED))
+    unfinished = and_(which, IS_UNFINISHED)
     ended = list(connection.scalars(select(jobs.c.id).where(unfinished).with_for_update(key_share=True)))
     connection.execute(update(jobs).where(unfinished).values(status=status, error=error, finished=Now()))
     connection.execute(delete(chunks).where(chunks.c.job_number.in_(select(jobs.c.number).where(which))))

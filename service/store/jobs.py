@@ -8,25 +8,17 @@ from sqlalchemy import select, update
 from ...models.kinds import KINDS
 from ...models.texts import QuestionedText
 from ..errors import NotFoundError
-from ..schemas import (
-    FIRST_RESULTS,
-    Concern,
-    Job,
-    JobPage,
-    JobQuery,
-    JobSummary,
-    Provenance,
-    Question,
-    QuestionedTextRead,
-    TextHash,
-)
+from ..schemas.descriptions import Concern
+from ..schemas.jobs import FIRST_RESULTS, Job, JobPage, JobQuery, JobSummary, Question, QuestionedTextRead
+from ..schemas.provenance import Provenance, TextHash
 from .descriptions import Description, description_of_job
 from .erasure import end_jobs, purge_job
 from .progress import options_of, summarise, wait_for
+from .questioned import read_texts
 from .results import read_answers
 from .revisions import summaries_at
-from .scope import Scope, is_position
-from .submission import Submission, read_texts
+from .scope import IS_LISTED, Scope, is_position
+from .submission import Submission
 from .tables import Now, jobs, questioned_texts
 
 log = logging.getLogger(__name__)
@@ -51,12 +43,12 @@ class Jobs(Scope):
         wait_for(self, job_id, wait)
         with self.database.snapshot() as connection:
             job = self.find_job(connection, job_id)
-            answers = read_answers(connection, job, range(FIRST_RESULTS)) if job.done else {}
+            answers = read_answers(connection, job, range(min(job.total, FIRST_RESULTS))) if job.done else {}
             return Job(**dict(summarise(connection, job)), results=list(answers.values()))
 
     def page(self, query: JobQuery) -> JobPage:
         """Newest first."""
-        chosen = select(jobs).where(self._listed_jobs())
+        chosen = select(jobs).filter_by(workspace=self.workspace).where(IS_LISTED)
         chosen = chosen.filter_by(**query.model_dump(include={"status", "kind", "corpus"}, exclude_none=True))
         with self.database.snapshot() as connection:
             rows, total = self._page(connection, chosen.order_by(jobs.c.number.desc()), query)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, RowMapping, bindparam, insert, select, update
 from ...models.errors import InputError
 from ...models.key import labelled_hash, text_hash
 from ..errors import NotFoundError
-from ..schemas import Mending, TextChoice
+from ..schemas.corpora import Mending, TextChoice
 from .database import in_batches
 from .revisions import Change
 from .scope import Found, is_hex

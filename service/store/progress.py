@@ -2,17 +2,20 @@
 
 import time
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from ...models.kinds import KINDS
 from ...models.options import Options
 from .. import limits
-from ..schemas import UNFINISHED, JobSummary, Progress, from_json
+from ..schemas.jobs import UNFINISHED, JobSummary, Progress
+from ..serialisation import from_json
 from .scope import Found, Scope, is_hex
 from .tables import Now, jobs, models
 from .workers import live_workers
 
 _RECHECK_SECONDS = 1
+_STATUS = select(jobs.c.status).filter_by(id=bindparam("id"), workspace=bindparam("workspace"))
+_STAGE_OF_TRAINING = select(models.c.stage).where(models.c.key == bindparam("key"), models.c.lease_until > Now())
 
 
 def options_of(job: Found) -> Options:
@@ -37,8 +40,7 @@ def stage_of(connection: Connection, job: Found) -> str | None:
         if "compiling" in states:
             return "Waiting for the engine to compile, which happens once after installing"
         return "Waiting for a worker to start"
-    training = select(models.c.stage).where(models.c.key == job.model_key, models.c.lease_until > Now())
-    if stage := connection.scalar(training):
+    if stage := connection.scalar(_STAGE_OF_TRAINING, {"key": job.model_key}):
         return stage
     if job.status == "queued":
         return "Waiting for a worker"
@@ -50,11 +52,10 @@ def wait_for(scope: Scope, job_id: str, seconds: float) -> None:
     if seconds <= 0 or not is_hex(job_id):
         return
     deadline = time.monotonic() + min(seconds, limits.WAIT_SECONDS)
-    query = select(jobs.c.status).filter_by(id=job_id, workspace=scope.workspace)
     with scope.broker.watching(job_id) as finished:
         while finished and (left := deadline - time.monotonic()) > 0:
             finished.clear()
             with scope.database.reading() as connection:
-                if connection.scalar(query) not in UNFINISHED:
+                if connection.scalar(_STATUS, {"id": job_id, "workspace": scope.workspace}) not in UNFINISHED:
                     return
             finished.wait(min(left, _RECHECK_SECONDS))

@@ -8,15 +8,16 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, insert, select
+from sqlalchemy import Connection, Select, bindparam, func, insert, select
 
 from ...models.key import text_hash
 from ...models.kinds import ANSWER_TYPES, KINDS
 from ...models.results import Answer, Result, Verification
 from ..errors import NotFoundError
 from ..natural_order import natural_key
-from ..schemas import Explanation, ResultFilter, ResultPage, ResultQuery, ResultRow, Sort, Tally, from_json, to_json
-from ..tallies import tally_of
+from ..schemas.results import Explanation, ResultFilter, ResultPage, ResultQuery, ResultRow, Sort
+from ..serialisation import from_json, to_json
+from ..tallies import Tally, tally_of
 from ..version import full_version
 from .database import inserted
 from .progress import options_of, stage_of, wait_for
@@ -31,6 +32,9 @@ _ORDERS: dict[Sort, list[Any]] = {
     "probability": [results.c.confidence.desc().nulls_last()],
 }
 _COULD_BE_DOUBTFUL = (results.c.verdict == "doubtful") | (results.c.false_alarm_rate > 0)
+_ANSWERS = select(*results.c["position", "answer", "evidence"]).where(
+    results.c.job_number == bindparam("job"), results.c.position.in_(bindparam("positions"))
+)
 _READ_AT_ONCE = 200
 _RATES_FROM = 1000
 _INHERITED = (
@@ -167,8 +171,7 @@ def result_row(answer: Answer) -> dict[str, Any]:
 
 def read_answers(connection: Connection, job: Found, positions: Sequence[int]) -> dict[int, Answer]:
     """Those that there are, in the order asked."""
-    query = select(*results.c["position", "answer", "evidence"]).filter_by(job_number=job.number)
-    rows = connection.execute(query.where(results.c.position.in_(list(positions))))
+    rows = connection.execute(_ANSWERS, {"job": job.number, "positions": list(positions)})
     answer_type = ANSWER_TYPES[job.kind]
     found = {}
     for row in rows:

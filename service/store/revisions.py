@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, delete, exists, 
 from ...models.errors import LimitError
 from ...models.texts import KnownText
 from .. import limits
-from ..schemas import KnownTextSummary
+from ..schemas.descriptions import KnownTextSummary
 from .database import in_batches
 from .scope import Found
 from .tables import Now, corpora, descriptions, former_labels, jobs, known_texts

@@ -4,15 +4,23 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, and_, func, select
+from sqlalchemy import Connection, Row, Select, and_, bindparam, func, select
 
 from ..broker import Broker
 from ..errors import NotFoundError
-from ..schemas import Paging, Status
+from ..schemas.jobs import UNFINISHED, Status
+from ..schemas.requests import Paging
 from .database import Database
 from .tables import corpora, jobs
 
 Found = Row[*tuple[Any, ...]]
+
+IS_UNFINISHED = jobs.c.status.in_(UNFINISHED)
+IS_LISTED = and_(jobs.c.parent_number.is_(None), jobs.c.status.in_(get_args(Status)))
+"""Not a job that draws up evidence, nor one that is still arriving or being erased."""
+
+_CORPUS = select(corpora).filter_by(workspace=bindparam("workspace"), name=bindparam("name"))
+_JOB = select(jobs).filter_by(workspace=bindparam("workspace"), id=bindparam("id")).where(IS_LISTED)
 
 
 def is_hex(key: str) -> bool:
@@ -31,25 +39,14 @@ class Scope:
     workspace: str
 
     def find_corpus(self, connection: Connection, name: str, lock: Literal["change", "keep"] | None = None) -> Found:
-        query = select(corpora).where(corpora.c.workspace == self.workspace, corpora.c.name == name)
-        if lock:
-            query = query.with_for_update(read=lock == "keep", key_share=lock == "change")
-        if corpus := connection.execute(query).first():
+        query = _CORPUS.with_for_update(read=lock == "keep", key_share=lock == "change") if lock else _CORPUS
+        if corpus := connection.execute(query, {"workspace": self.workspace, "name": name}).first():
             return corpus
         raise NotFoundError(f'There is no corpus called "{name[:200]}". Adding known texts to it creates it.')
 
-    def _listed_jobs(self) -> ColumnElement[bool]:
-        return and_(
-            jobs.c.workspace == self.workspace,
-            jobs.c.parent_number.is_(None),
-            jobs.c.status.in_(get_args(Status)),
-        )
-
     def find_job(self, connection: Connection, job_id: str, *, lock: bool = False) -> Found:
-        query = select(jobs).where(jobs.c.id == job_id, self._listed_jobs())
-        if lock:
-            query = query.with_for_update(key_share=True)
-        if is_hex(job_id) and (job := connection.execute(query).first()):
+        query = _JOB.with_for_update(key_share=True) if lock else _JOB
+        if is_hex(job_id) and (job := connection.execute(query, {"workspace": self.workspace, "id": job_id}).first()):
             return job
         raise NotFoundError(f'There is no job "{job_id[:200]}". It may have been erased.')
 

@@ -6,60 +6,45 @@ import uuid
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple
-from itertools import starmap
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from ...models.errors import InputError, LimitError
 from ...models.key import model_key, text_hash
 from ...models.kinds import KINDS
 from ...models.sections import by_section
-from ...models.texts import CHUNK_CHARACTERS, CHUNK_TEXTS, CLASS_TEXTS, QuestionedText, Section, is_class
+from ...models.texts import CHUNK_CHARACTERS, CHUNK_TEXTS, CLASS_TEXTS, QuestionedText, is_class
 from .. import limits
 from ..errors import ConflictError, QueueFullError, UnavailableError
-from ..schemas import UNFINISHED, Question, to_json
+from ..schemas.jobs import Question
+from ..serialisation import to_json
 from ..version import full_version
 from .database import inserted
 from .descriptions import description_number
 from .erasure import purge_job
-from .scope import Found, Scope
+from .scope import IS_UNFINISHED, Found, Scope
 from .tables import Now, chunks, jobs, questioned_texts
 from .text_limits import check_text
 
 _EVIDENCE_COST = 40
+"""A text with evidence counts as so many texts towards a chunk's size."""
 # Each write waits for the disk, and holds up other writers for some hundredths of a second.
 _TEXTS_A_WRITE = 2000
 _CHARACTERS_A_WRITE = 2_000_000
 
+_QUEUE_LENGTH = select(func.count()).where(jobs.c.workspace == bindparam("workspace"), IS_UNFINISHED)
+_WITH_KEY = select(*jobs.c["id", "fingerprint"]).filter_by(
+    workspace=bindparam("workspace"), idempotency_key=bindparam("key")
+)
+
 
 def check_queue(connection: Connection, workspace: str) -> None:
-    unfinished = select(func.count()).where(jobs.c.workspace == workspace, jobs.c.status.in_(UNFINISHED))
-    if connection.execute(unfinished).scalar_one() >= limits.UNFINISHED_JOBS:
+    if connection.execute(_QUEUE_LENGTH, {"workspace": workspace}).scalar_one() >= limits.UNFINISHED_JOBS:
         raise QueueFullError(
             f"The queue is at its limit of {limits.UNFINISHED_JOBS:,} unfinished jobs. "
             "Wait, or send many texts as one job."
         )
-
-
-def read_texts(connection: Connection, job_number: int, start: int, stop: int) -> list[QuestionedText]:
-    query = select(*questioned_texts.c["id", "text", "author", "unreadable", "sections", "omitted"])
-    query = (
-        query.filter_by(job_number=job_number)
-        .where(questioned_texts.c.position.between(start, stop - 1))
-        .order_by(questioned_texts.c.position)
-    )
-    return [
-        QuestionedText(
-            row.id,
-            row.text,
-            row.author,
-            row.unreadable,
-            tuple(starmap(Section, json.loads(row.sections or "[]"))),
-            row.omitted,
-        )
-        for row in connection.execute(query)
-    ]
 
 
 class Submission:
@@ -92,7 +77,6 @@ class Submission:
                     purge_job(self._scope.database, self._number)
 
     def _check_question(self) -> None:
-        """Refuses before a long upload what `_accept` would refuse after it."""
         question = self._question
         if question.corpus is None and self._declared.known == "required":
             raise InputError("Name the `corpus` of known texts that the job is to be answered from.")
@@ -104,6 +88,9 @@ class Submission:
             raise InputError("The `reference` writers are compared with the known authors, so name a `corpus` too.")
         self._declared.check(question.options, has_known=question.corpus is not None)
         check_text(1, "", author=question.author, rival=question.against)
+
+    def _check_corpora(self) -> None:
+        """Refuses early in a long upload what `_accept` would refuse after it."""
         with self._scope.database.reading() as connection:
             if not self._earlier(connection):
                 self._known(connection, lock=False)
@@ -113,6 +100,8 @@ class Submission:
         characters = held = in_chunk = 0
         claims: set[str | None] = set()
         for position, text in enumerate(texts):
+            if position == 1:  # A job of one text is spared the queries.
+                self._check_corpora()
             check_text(position + 1, text.text, id=text.id, author=text.author)
             sections = json.dumps(list(map(astuple, text.sections))) if text.sections else None
             size = len(text.text) + len(text.unreadable or "") + len(text.omitted or "") + len(sections or "")
@@ -156,6 +145,7 @@ class Submission:
             self._starts = [0]  # One worker must see all the texts to find the wording that they share.
         question = self._question
         if not self._texts and not (question.corpus is not None and self._declared.questioned == "optional"):
+            self._check_corpora()
             raise InputError("The job has no questioned text. Give `text`, `texts`, files or JSONL rows.")
 
     def _accept(self) -> str:
@@ -188,10 +178,9 @@ class Submission:
         return self._id
 
     def _earlier(self, connection: Connection) -> Found | None:
-        query = select(*jobs.c["id", "fingerprint"]).filter_by(
-            workspace=self._scope.workspace, idempotency_key=self._key
-        )
-        return connection.execute(query).first() if self._key else None
+        """The job that this idempotency key has already made."""
+        key = {"workspace": self._scope.workspace, "key": self._key}
+        return connection.execute(_WITH_KEY, key).first() if self._key else None
 
     def _known(self, connection: Connection, *, lock: bool) -> dict[str, Any]:
         """The job's columns that fix its corpora as they now stand."""

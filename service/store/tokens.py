@@ -10,7 +10,7 @@ from ...models.errors import InputError
 from ...models.key import text_hash
 from .. import limits
 from ..errors import NotFoundError
-from ..schemas import Token
+from ..schemas.server import Token
 from .database import Database
 from .scope import is_hex
 from .tables import Now, sessions, tokens

@@ -3,23 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from ...models.results import Answer
 from ...models.texts import KnownText, QuestionedText
-from ..schemas import UNFINISHED
 from .database import Database
 from .erasure import end_jobs
+from .questioned import read_texts
 from .results import result_row
 from .revisions import texts_at
-from .scope import Found
-from .submission import read_texts
+from .scope import IS_UNFINISHED, Found
 from .tables import Now, chunks, jobs, models, results, workers
 from .workers import State
 
 MOST_ATTEMPTS = 4
 _MOST_LOST_CHUNKS = 3
 
+# The statements that every job needs are built once, since building one takes longer than running it.
 _FREE = chunks.c.worker.is_(None)
 _IN_TRAINING = select(models.c.key).where(models.c.lease_until > Now())
 _NEXT_JOB = (
@@ -27,6 +40,19 @@ _NEXT_JOB = (
     .join_from(chunks, jobs)
     .where(_FREE, or_(chunks.c.model_key.is_(None), chunks.c.model_key.not_in(_IN_TRAINING)))
     .order_by(chunks.c.job_size, chunks.c.number)
+    .limit(1)
+)
+_JOB = select(jobs).filter_by(number=bindparam("job"))
+_UNFINISHED_JOB = update(jobs).where(jobs.c.number == bindparam("job"), IS_UNFINISHED)
+_START = _UNFINISHED_JOB.values(status="running", started=func.coalesce(jobs.c.started, Now()))
+_COUNT_RESULTS = update(jobs).filter_by(number=bindparam("job")).values(done=jobs.c.done + bindparam("saved"))
+_FINISH_IF_DONE = _UNFINISHED_JOB.where(~exists().where(chunks.c.job_number == bindparam("job"))).values(
+    status=case((jobs.c.error.is_(None), "succeeded"), else_="failed"), finished=Now()
+)
+_NEXT_CHUNK = (
+    select(*chunks.c["number", "start", "stop"], (chunks.c.attempts + 1).label("attempts"))
+    .where(chunks.c.job_number == bindparam("job"), _FREE)
+    .order_by(chunks.c.number)
     .limit(1)
 )
 
@@ -55,24 +81,19 @@ class Work:
     def claim(self) -> Assignment | None:
         while candidate := self.next_job():
             with self.database.writing() as connection:
-                running = update(jobs).where(jobs.c.number == candidate.number, jobs.c.status.in_(UNFINISHED))
-                running = running.values(status="running", started=func.coalesce(jobs.c.started, Now()))
-                if not connection.execute(running).rowcount:
+                job = {"job": candidate.number}
+                if not connection.execute(_START, job).rowcount:
                     continue
                 # The job's row is locked now, so no other worker can take the same chunk.
-                first = select(func.min(chunks.c.number)).where(chunks.c.job_number == candidate.number, _FREE)
-                if number := connection.scalar(first):
-                    leasing = update(chunks).filter_by(number=number)
-                    connection.execute(leasing.values(**self.lease(), attempts=chunks.c.attempts + 1))
-                    return Assignment(
-                        connection.execute(select(jobs).filter_by(number=candidate.number)).one(),
-                        connection.execute(select(chunks).filter_by(number=number)).one(),
-                    )
+                if chunk := connection.execute(_NEXT_CHUNK, job).first():
+                    leasing = update(chunks).filter_by(number=chunk.number)
+                    connection.execute(leasing.values(**self.lease(), attempts=chunk.attempts))
+                    return Assignment(connection.execute(_JOB, job).one(), chunk)
         return None
 
     def is_wanted(self, assignment: Assignment) -> bool:
         with self.database.reading() as connection:
-            return bool(connection.scalar(select(exists().where(self._holds(assignment)))))
+            return self._is_held(connection, assignment)
 
     def questioned(self, assignment: Assignment) -> list[QuestionedText]:
         job, chunk = assignment.job, assignment.chunk
@@ -87,7 +108,7 @@ class Work:
         job = assignment.job
         with self.database.snapshot() as connection:
             # Erasing a text takes the chunk with it, so while the chunk is there the texts are complete.
-            if not connection.scalar(select(exists().where(self._holds(assignment)))):
+            if not self._is_held(connection, assignment):
                 raise NotWantedError
             return (
                 texts_at(connection, job.corpus_number, job.corpus_revision),
@@ -102,7 +123,7 @@ class Work:
             for position, answer in enumerate(answers, chunk.start)
         ]
         with self.database.adding() as connection:
-            connection.execute(update(jobs).where(jobs.c.number == job.number).values(done=jobs.c.done + len(rows)))
+            connection.execute(_COUNT_RESULTS, {"job": job.number, "saved": len(rows)})
             if not connection.execute(delete(chunks).where(self._holds(assignment))).rowcount:
                 raise NotWantedError
             connection.execute(insert(results), rows)
@@ -161,22 +182,22 @@ class Work:
     def lock(self, connection: Connection, assignment: Assignment) -> None:
         """Keeps the assignment from being cancelled or taken until the transaction ends."""
         _lock_job(connection, assignment.job.number)
-        if not connection.scalar(select(exists().where(self._holds(assignment)))):
+        if not self._is_held(connection, assignment):
             raise NotWantedError
+
+    def _is_held(self, connection: Connection, assignment: Assignment) -> bool:
+        return bool(connection.scalar(select(exists().where(self._holds(assignment)))))
 
     def _holds(self, assignment: Assignment) -> ColumnElement[bool]:
         return and_(chunks.c.number == assignment.chunk.number, chunks.c.worker == self.worker)
 
 
 def _lock_job(connection: Connection, number: int) -> Found | None:
-    return connection.execute(select(jobs).filter_by(number=number).with_for_update(key_share=True)).first()
+    return connection.execute(_JOB.with_for_update(key_share=True), {"job": number}).first()
 
 
 def _finish_if_done(connection: Connection, number: int) -> bool:
-    if connection.scalar(select(exists().where(chunks.c.job_number == number))):
-        return False
-    error = connection.scalar(select(jobs.c.error).filter_by(number=number))
-    return bool(end_jobs(connection, jobs.c.number == number, "failed" if error else "succeeded", error))
+    return bool(connection.execute(_FINISH_IF_DONE, {"job": number}).rowcount)
 
 
 def _after_failed_attempt(connection: Connection, job_number: int, which: ColumnElement[bool], cause: str) -> bool:

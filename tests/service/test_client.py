@@ -11,7 +11,7 @@ from quillprint.service import limits
 from quillprint.service.client import Client, JobError, Selection
 from quillprint.service.errors import NotFoundError
 from quillprint.service.readers import read_known
-from quillprint.service.schemas import ResultFilter
+from quillprint.service.schemas.results import ResultFilter
 
 DEMO = list(read_known([KNOWN]))
 LETTER = (QUESTIONED / "The orchard.txt").read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ from quillprint.cli.tables import table_lines
 from quillprint.models.results import Result
 from quillprint.service.leaning import comparison, leaning
 from quillprint.service.report import provenance_of, render_report
-from quillprint.service.schemas import Question
+from quillprint.service.schemas.jobs import Question
 
 
 def result(ann, bo, **changes):

@@ -3,7 +3,7 @@ import pytest
 
 from quillprint.models.texts import QuestionedText
 from quillprint.service.broker import MODEL_PREFIX, Broker
-from quillprint.service.schemas import Question
+from quillprint.service.schemas.jobs import Question
 from quillprint.service.settings import Settings
 from quillprint.service.store.database import Database
 from quillprint.service.store.work import Work

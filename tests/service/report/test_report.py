@@ -8,7 +8,7 @@ from lxml import html
 from quillprint.models.results import Result
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.report import provenance_of, render_report
-from quillprint.service.schemas import Question
+from quillprint.service.schemas.jobs import Question
 
 SCRIPT = '"><script>x</script>'
 KNOWN = [KnownText("Wren", "Upon the wall.", "Harbour.txt"), KnownText("Barrow", "I reckon.", "Market.txt")]

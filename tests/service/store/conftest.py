@@ -8,7 +8,7 @@ from quillprint.models.results import Candidate, Result
 from quillprint.models.results.evidence import Evidence, Habit
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.broker import Broker
-from quillprint.service.schemas import Question
+from quillprint.service.schemas.jobs import Question
 from quillprint.service.settings import Settings
 from quillprint.service.store import submission
 from quillprint.service.store.database import Database

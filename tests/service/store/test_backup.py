@@ -6,7 +6,8 @@ from quillprint.models.errors import InputError
 from quillprint.models.key import text_hash
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.errors import ConflictError
-from quillprint.service.schemas import Mending, Question
+from quillprint.service.schemas.corpora import Mending
+from quillprint.service.schemas.jobs import Question
 from quillprint.service.settings import Settings
 from quillprint.service.store.backup import back_up, restore
 from quillprint.service.store.database import Database

@@ -9,7 +9,8 @@ from quillprint.models.key import text_hash
 from quillprint.models.texts import KnownText
 from quillprint.service import limits
 from quillprint.service.errors import NotFoundError
-from quillprint.service.schemas import JobQuery, KnownTextQuery, Mending, TextChoice
+from quillprint.service.schemas.corpora import KnownTextQuery, Mending, TextChoice
+from quillprint.service.schemas.jobs import JobQuery
 from quillprint.service.workspace import Workspace
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()), min_size=1, max_size=30).filter(str.strip)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from quillprint.models.texts import KnownText
-from quillprint.service.schemas import Mending, TextChoice
+from quillprint.service.schemas.corpora import Mending, TextChoice
 from quillprint.service.store import descriptions
 
 CHANGES = {

@@ -12,7 +12,8 @@ from quillprint.models.results.map import Map, Point
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service.broker import MODEL_PREFIX
 from quillprint.service.errors import NotFoundError, UnavailableError
-from quillprint.service.schemas import JobQuery, Mending, Question, TextChoice
+from quillprint.service.schemas.corpora import Mending, TextChoice
+from quillprint.service.schemas.jobs import JobQuery, Question
 from quillprint.service.settings import Settings
 from quillprint.service.store import erasure, tables
 from quillprint.service.store.database import Database

@@ -8,7 +8,7 @@ from quillprint.models.key import text_hash
 from quillprint.models.texts import KnownText, QuestionedText
 from quillprint.service import limits
 from quillprint.service.errors import ConflictError, NotFoundError, QueueFullError
-from quillprint.service.schemas import JobQuery, Question
+from quillprint.service.schemas.jobs import JobQuery, Question
 from quillprint.service.store import tables
 from quillprint.service.store.training import Training
 

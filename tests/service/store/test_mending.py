@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 from quillprint.models.errors import InputError
 from quillprint.models.texts import KnownText
 from quillprint.service.errors import NotFoundError
-from quillprint.service.schemas import KnownTextQuery, Mending, TextChoice
+from quillprint.service.schemas.corpora import KnownTextQuery, Mending, TextChoice
 from quillprint.service.store import tables
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from quillprint.models.results import Candidate, Result, Verification
 from quillprint.service.errors import NotFoundError
-from quillprint.service.export import csv_lines, how_partial
-from quillprint.service.schemas import JobQuery, ResultFilter, ResultQuery
+from quillprint.service.export import csv_lines
+from quillprint.service.schemas.jobs import JobQuery
+from quillprint.service.schemas.results import ResultFilter, ResultQuery
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_the_table_of_a_cancelled_job_says_that_it_is_partial(workspace, submit,
     job_id = submit(3)
     answer()
     workspace.jobs.cancel(job_id)
-    lines = csv_lines("attribute", workspace.results.stream(job_id), how_partial(workspace.jobs.summary(job_id)))
+    lines = csv_lines("attribute", workspace.results.stream(job_id), workspace.jobs.summary(job_id).how_partial)
     assert [row["partial"] for row in csv.DictReader(lines)] == ["cancelled after 2 of 3 texts"] * 2
 
 
