@@ -28,7 +28,7 @@ class Allowance:
     files: int = 0
     depth: int = 0
 
-    def spend(self, archive: ZipFile) -> None:
+    def take_archive(self, archive: ZipFile) -> None:
         """Goes by the declared sizes, since `zipfile` never gives more than those."""
         self.take(sum(info.file_size for info in archive.infolist()), len(archive.infolist()))
 
@@ -67,7 +67,7 @@ def read_part(archive: ZipFile, name: str) -> bytes:
 def members(file: File, archive: ZipFile) -> Iterator[File]:
     """The archive's files, sorted by name. One that lies in an author's folder holds that author's texts."""
     infos = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
-    listing = [(name, partial(_open_member, archive, info)) for name, info in zip(_names(infos), infos, strict=True)]
+    listing = [(_name(info), partial(_open_member, archive, info)) for info in infos]
     listing.sort(key=lambda entry: entry[0].split("/"))
     found = unwrap(listing, least_authors=1, name=None if file.alone else PurePosixPath(file.name).stem)
     if not found:
@@ -96,14 +96,12 @@ def gunzipped(stream: IO[bytes], allowance: Allowance) -> Iterator[IO[bytes]]:
         yield whole
 
 
-def _names(infos: list[ZipInfo]) -> list[str]:
+def _name(info: ZipInfo) -> str:
     """macOS and Linux write UTF-8 names without saying so, and `zipfile` then takes them for CP437."""
-    names = [info.filename for info in infos]
-    unmarked = [at for at, info in enumerate(infos) if not info.flag_bits & _UTF8_FLAG and not names[at].isascii()]
-    for at in unmarked:
+    if not info.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):
-            names[at] = names[at].encode("cp437").decode()
-    return names
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 @contextmanager

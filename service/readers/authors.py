@@ -33,14 +33,16 @@ _FOLDER_OR_CONTENTS = (
 
 
 class Authors:
+    """Names the author of each text in a batch, and gathers the doubts that the layout leaves."""
+
     def __init__(self, files: Sequence[File], corpus_authors: Iterable[str], *, has_suspect: bool = False) -> None:
         self._has_suspect = has_suspect
         self._corpus_authors = corpus_authors
         self.students = Students(files, lambda: self._in_corpus)
         self._folders: set[str] = set()
         self._ambiguity: str | None = None
-        self._inner_names: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._dropped: set[str] = set()
+        self._inner_names: defaultdict[str, Counter[str]] = defaultdict(Counter)  # The authors found in each folder.
+        self._dropped: set[str] = set()  # Uploaded folders that have no sub-folders.
 
     def of_known(self, file: File, extract: Extract, given: str | None, *, by_lone_folder: bool) -> str | None:
         """`given` takes the place of the names of folders and files."""

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from typing import NoReturn
 
 from .chats import telegram
@@ -24,13 +25,17 @@ def without_companions(files: Iterable[File], hints: Hints) -> list[File]:
         folder, slash, name = file.name.rpartition("/")
         folders[folder + slash][name] = file
     media: set[str] = set()
-    media_folders: list[str] = []
+    media_folders: set[str] = set()
     for folder, named in folders.items():
         media.update(folder + name for name in _sent_in_chats(named, hints))
         if telegram.EXPORT_NAME in named:
-            media_folders += [f"{folder}{name}/" for name in telegram.MEDIA_FOLDERS]
-    prefixes = tuple(media_folders)
-    return _without_receipts([file for file in files if not (file.name in media or file.name.startswith(prefixes))])
+            media_folders.update(f"{folder}{name}/" for name in telegram.MEDIA_FOLDERS)
+    kept = [file for file in files if file.name not in media and media_folders.isdisjoint(_folders_above(file))]
+    return _without_receipts(kept)
+
+
+def _folders_above(file: File) -> Iterator[str]:
+    return accumulate(f"{part}/" for part in file.name.split("/")[:-1])
 
 
 def _sent_in_chats(named: dict[str, File], hints: Hints) -> set[str]:

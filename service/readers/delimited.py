@@ -44,14 +44,14 @@ def extracts(text: IO[str], columns: Columns) -> Iterator[Extract]:
     delimiter, at, headings, positions = _layout(text, columns)
     quoting = csv.QUOTE_NONE if delimiter == "\t" and not _quotes_cells(text) else csv.QUOTE_MINIMAL
     rows = _rows(text, delimiter, strict=True, quoting=quoting)
-    number = at + 1
+    last_place = f"row {at + 1}"
     try:
         for extract in read_rows(islice(rows, at + 1, None), headings, positions, at + 2):
-            number = int(extract.place.split()[-1])
+            last_place = extract.place
             yield extract
     except csv.Error:
         raise LayoutError(
-            f"is cut short or has a stray quotation mark after row {number}. "
+            f"is cut short or has a stray quotation mark after {last_place}. "
             'Put each text in double quotes, and write a quotation mark inside it as "".'
         ) from None
 

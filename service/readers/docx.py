@@ -29,6 +29,7 @@ from .tree import (
 )
 
 _DROPPED = {"moveFrom", "pPr", "Fallback", "oMath", "sdtPr"}
+_HIDDEN = LeftOut(Omission.HIDDEN, is_block=False)
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _GENERATED = {"Bibliographies": Omission.REFERENCES, "Table of Contents": Omission.FRONT_AND_BACK}
 _HEADING_STYLE = re.compile(r"heading ?([1-9])", re.IGNORECASE)
@@ -40,7 +41,7 @@ def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
 
 
 def _document(archive: ZipFile, allowance: Allowance) -> Document:
-    allowance.spend(archive)
+    allowance.take_archive(archive)
     names = archive.namelist()
     # Word for the web calls it document2.xml.
     main = next((name for name in sorted(names) if name.startswith("word/document") and name.endswith(".xml")), None)
@@ -68,9 +69,9 @@ def _document(archive: ZipFile, allowance: Allowance) -> Document:
         if tag == "r":
             if (box := element.find(".//{*}txbxContent")) is not None:
                 boxes.extend(box.itertext())
-            return LeftOut(Omission.HIDDEN, False) if _is_hidden(element) else "".join(map(_characters, element))
+            return _HIDDEN if _is_hidden(element) else "".join(map(_characters, element))
         if tag == "del":
-            return LeftOut(Omission.HIDDEN, False)
+            return _HIDDEN
         if tag == "altChunk" and (part := inserted.pop(attribute(element, "id"), None)):
             return f"\n\n{_inserted_text(read_part(archive, part), allowance)}\n\n"
         if tag == "sdt" and (reason := _GENERATED.get(_value(element, "{*}sdtPr//{*}docPartGallery"))):

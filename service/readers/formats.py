@@ -39,6 +39,7 @@ _ZIP_MARKS = {
     "xl/workbook.xml": ".xlsx",
     "META-INF/container.xml": ".epub",
 }
+_ONLY_IN_MAIL = rb"\AFrom |^(?i:MIME-Version|Message-ID):"  # A memo may have From, To and Subject too.
 _REFUSALS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(hei|avif|mif1)|BM....\0\0\0\0": (
         "is an image. Turn it into text with an OCR program first."
@@ -109,13 +110,9 @@ def _true_suffix(name: str, stream: IO[bytes], allowance: Allowance) -> str:
             raise UnreadableError(refusal)
     if suffix in _ZIPPED or suffix == ".pdf":
         raise UnreadableError(f"is damaged, or not really a {suffix} file. Save or download it again.")
-    if (
-        suffix == ".txt"
-        and _is_mail(head)
-        and re.search(rb"\AFrom |^(?i:MIME-Version|Message-ID):", head, re.MULTILINE)
-    ):
+    if suffix == ".txt" and _is_mail(head) and re.search(_ONLY_IN_MAIL, head, re.MULTILINE):
         return ".eml"  # Lists publish their archives as .txt.
-    if suffix in _READERS and suffix != ".rtf":
+    if suffix in _READERS and suffix != ".rtf":  # Real RTF was told by its first bytes.
         return suffix
     return _suffix_by_look(head)
 
@@ -141,7 +138,7 @@ def _is_mail(head: bytes) -> bool:
 
 def _zip_suffix(stream: IO[bytes], allowance: Allowance) -> str:
     archive = open_archive(stream)
-    allowance.spend(archive)
+    allowance.take_archive(archive)
     names = archive.namelist()
     for mark, suffix in _ZIP_MARKS.items():
         if any(name.startswith(mark) for name in names):

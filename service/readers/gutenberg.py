@@ -44,7 +44,7 @@ def cut_gutenberg(document: Document) -> None:
         document.cut(licence, Omission.GUTENBERG)
         if _FIRST_LINE.match(document.text) and not any(start == 0 for start, _ in licence):
             document.cut([(0, _end_of_header(document.text))], Omission.GUTENBERG)
-        if document.text is not text:
+        if document.text is not text:  # Something was cut, so it is one of their files.
             document.cut(_producers_notes(document.text), Omission.GUTENBERG)
     if "[" in text:
         document.cut((tag.span() for tag in _TAG.finditer(document.text)), Omission.GUTENBERG)

@@ -18,7 +18,7 @@ from .prose import own_words
 from .refusals import UnreadableError
 
 _HEADINGS = ["part", "chapter", "section", "subsection", "subsubsection", "paragraph"]
-# With their arguments, in pylatexenc's notation.
+# Macros that leave no prose, by their arguments in pylatexenc's notation.
 _SILENT_MACROS = {
     "*[[{": "cite citep citet citealp citeauthor citeyear parencite textcite autocite footcite nocite",
     "*[{": "ref eqref pageref autoref cref Cref label index url includegraphics input include bibliography "
@@ -35,25 +35,16 @@ _LEFT_OUT = {
     "titlepage": Omission.FRONT_AND_BACK,
     "comment": Omission.HIDDEN,
 }
-_PLAIN_MACROS = [
-    "href",
-    "hypertarget",
-    "hyperlink",
-    "textcolor",
-    "texttt",
-    "textsf",
-    "textmd",
-    "textup",
-    "textnormal",
-    "mbox",
-    "hl",
-    "uline",
-]
+# Only their last argument is prose.
+_PLAIN_MACROS = {
+    **dict.fromkeys(["texttt", "textsf", "textmd", "textup", "textnormal", "mbox", "hl", "uline"], "{"),
+    **dict.fromkeys(["href", "hypertarget", "hyperlink", "textcolor"], "[{{"),
+}
 _FORMULAS = {"equation", "align", "gather", "multline", "eqnarray", "displaymath", "math"}
 _BODY = re.compile(r"^[^%\n]{0,2000}?\\begin\s*\{document\}", re.MULTILINE)
 _END = re.compile(r"^[^%\n]*?(\\end\s*\{document\})", re.MULTILINE)
 _DOLLAR = re.compile(r"\\.|%.*|(\$)")
-# Noncharacters, so no text has them.
+# They mark a heading, and the place of a citation or formula. They are noncharacters, so no text has them.
 _HEADING, _GONE = "\ufdd0", "\ufdd1"
 _BEFORE_MARK = re.compile(rf"(?<!\s)\s*+(?:{_GONE}\s*+)++(?=[.,;:!?)]|$)")
 
@@ -114,9 +105,7 @@ def _macros() -> Any:
     arguments = {name: pattern for pattern, names in _SILENT_MACROS.items() for name in names.split()}
     arguments |= dict.fromkeys([*_HEADINGS, "enquote", "blockquote"], "*[{")
     arguments |= dict.fromkeys(["footnote", "footnotetext", "endnote", "marginpar"], "[{")
-    arguments |= dict.fromkeys(_PLAIN_MACROS, "{") | dict.fromkeys(
-        ["href", "hypertarget", "hyperlink", "textcolor"], "[{{"
-    )
+    arguments |= _PLAIN_MACROS
     context = latexwalker.get_default_latex_context_db()
     context.add_context_category("prose", macros=[MacroSpec(*entry) for entry in arguments.items()], prepend=True)
     return context

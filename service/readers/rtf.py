@@ -13,6 +13,7 @@ from .omissions import Omission, tally
 from .prose import own_words
 from .refusals import DAMAGED, UnreadableError, check_size, read_whole
 from .tree import QUOTATION_STYLE
+from .unicode import with_surrogates_joined
 
 _STYLE = re.compile(r"\{\\s(\d+)[^{};]{0,1000}? ([^\\{};]{1,60});\}")
 _STRUCTURE = re.compile(
@@ -40,8 +41,7 @@ def document_of(content: bytes) -> Document:
         text = rtf_to_text(_prepared(source), errors="replace")
     except (ValueError, TypeError, LookupError, OverflowError):
         raise UnreadableError(DAMAGED) from None
-    # Characters beyond the first 65,536 come as two halves.
-    lines = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").splitlines()
+    lines = with_surrogates_joined(text).splitlines()
     own = (_BULLET.sub("", line).strip() for line in lines if _QUOTED not in line)
     quoted = " ".join(line for line in lines if _QUOTED in line)
     omitted = tally(Omission.QUOTATIONS, quoted) + tally(Omission.HIDDEN, hidden)
@@ -54,7 +54,7 @@ def _visible(source: str) -> tuple[str, str]:
     striprtf knows nothing of either. Hiding lasts until it is switched off or its group ends.
     """
     kept, hidden = [], []
-    groups: list[frozenset[str]] = [frozenset()]
+    groups: list[frozenset[str]] = [frozenset()]  # For each open group, the switches that hide its text.
     position, last_paragraph = 0, source.rfind("\\par")
     while token := _STRUCTURE.search(source, position):
         stretch = source[position : token.start() if token.lastgroup else token.end()]
@@ -65,7 +65,10 @@ def _visible(source: str) -> tuple[str, str]:
         position = token.end() + int(token["bytes"] or 0)
         if token["brace"]:
             kept.append(token[0])
-            groups.append(groups[-1]) if token[0] == "{" else groups.pop()
+            if token[0] == "{":
+                groups.append(groups[-1])
+            else:
+                groups.pop()
             if len(groups) < 2:
                 if position <= last_paragraph:  # A stray brace, which must not end the document.
                     kept.pop()

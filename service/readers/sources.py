@@ -95,7 +95,10 @@ def _uploaded(uploads: Sequence[Upload]) -> Iterator[File]:
 
 
 def unwrap(listing: Sequence[tuple[str, Opener]], *, least_authors: int, name: str | None = None) -> list[File]:
-    """The files of an archive or an upload, as if their one wrapping folder had been named instead."""
+    """The files of an archive or an upload, as if their one wrapping folder had been named instead.
+
+    If their names give fewer authors than `least_authors`, that folder is taken for one writer's.
+    """
     listing = [(path, opener) for typed, opener in listing if not _is_clutter(path := _tidy(typed))]
     tops = {path.partition("/")[0] for path, _ in listing}
     if len(tops) == 1 and all("/" in path for path, _ in listing):

@@ -88,7 +88,7 @@ def _unpacked(file: File, allowance: Allowance) -> Iterator[File]:
     yield file
     if (file.name.lower().endswith(".zip") or (file.alone and file.is_uploaded)) and not _submission(file):
         with suppress(UnreadableError), file.open() as stream:
-            allowance.spend(archive := open_archive(stream))
+            allowance.take_archive(archive := open_archive(stream))
             with allowance.deeper():
                 for member in members(file, archive):
                     yield from _unpacked(member, allowance)

@@ -40,10 +40,11 @@ _EDITORS_CHOICES = {"corr", "reg", "expan"}
 _ENTITY = re.compile(r"&([A-Za-z][\w.-]{0,60});")
 _DECLARATION = re.compile(r"<!ENTITY\s+([\w.-]+)\s+(SYSTEM|PUBLIC)?")
 _SUBSET = re.compile(r"<!DOCTYPE[^\[>]{0,1000}\[.*?\]\s*>", re.DOTALL)
-# XML cannot hold NUL, so it is free to mark a break within a word.
-_WITHIN_WORD = re.compile(r"[-\u2010¬⸗=\xad]?\s{0,9}\0[\s\0]*|[¬\xad] ?\n\s*")
+# XML cannot hold these control characters, so they are free to mark breaks until the tree has become text.
+_IN_WORD, _PAGE = "\0", "\x01"
+_WITHIN_WORD = re.compile(rf"[-\u2010¬⸗=\xad]?\s{{0,9}}{_IN_WORD}[\s{_IN_WORD}]*|[¬\xad] ?\n\s*")
 _HYPHEN_AT_BREAK = re.compile(r"(?<=\w)[-\u2010⸗] ?\n\s*(?=\w)")
-_BREAKS = re.compile(r" ?(?:\n ?)?\x01[\x01 ]*(?:\n ?)?")
+_PAGE_BREAKS = re.compile(rf" ?(?:\n ?)?{_PAGE}[{_PAGE} ]*(?:\n ?)?")
 
 
 def read(stream: IO[bytes], hints: Hints) -> Iterator[Extract]:
@@ -77,7 +78,8 @@ def parse_edition(source: str) -> Element:
 
 def _corpus(root: Element) -> Iterator[Extract]:
     texts = [text for text in root.iter() if local_name(text) in _TEXTS and text.find("{*}text") is not None]
-    authors = [_stated(text, "author") or _stated(root, "author") for text in texts]
+    author_of_all = _stated(root, "author")
+    authors = [_stated(text, "author") or author_of_all for text in texts]
     has_several_authors = len(set(authors)) > 1
     for number, (text, author) in enumerate(zip(texts, authors, strict=True), 1):
         extract = own_words(_document(text.find("{*}text")))
@@ -109,7 +111,7 @@ def _document(root: Element) -> Document:
 def _cleaned(element: Element) -> Document:
     document = paragraphs(element, _treatment)
     space_tokens(document)
-    document.substitute(_BREAKS, _page_break)
+    document.substitute(_PAGE_BREAKS, _page_break)
     document.substitute(_WITHIN_WORD, "")
     return document
 
@@ -126,10 +128,10 @@ def _treatment(element: Element) -> Treatment:
     if tag in ("lb", "pb", "cb"):
         marks = f"{element.get('type', '')} {element.get('rend', '')}".lower()
         if element.get("break") == "no" or "hyphen" in marks or "inword" in marks or "worddiv" in marks:
-            return "\0"
-        return "\n" if tag == "lb" else "\x01" if _follows_words(element) else ""
+            return _IN_WORD
+        return "\n" if tag == "lb" else _PAGE if _is_in_paragraph(element) else ""
     if tag == "g" and "EOL" in element.get("ref", ""):  # The Text Creation Partnership's hyphens.
-        return "\0"
+        return _IN_WORD
     if tag in _DIVISIONS:
         return _division(element)
     if tag in _EDITORS_CHOICES and any(local_name(parent) == "choice" for parent in element.xpath("..")):
@@ -139,13 +141,13 @@ def _treatment(element: Element) -> Treatment:
     return _TREATMENTS.get(tag, Role.INLINE)
 
 
-def _follows_words(element: Element) -> bool:
+def _is_in_paragraph(element: Element) -> bool:
     return next(element.iterancestors("{*}p", "{*}ab", "{*}l"), None) is not None
 
 
 def _is_set_off(quotation: Element) -> bool:
     return "block" in quotation.get("rend", "") or not (
-        _follows_words(quotation) or next(quotation.iterancestors("{*}s", "{*}head"), None) is not None
+        _is_in_paragraph(quotation) or next(quotation.iterancestors("{*}s", "{*}head"), None) is not None
     )
 
 

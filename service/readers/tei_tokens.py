@@ -10,12 +10,13 @@ from itertools import cycle
 
 from .document import Document
 from .tree import Element, local_name
+from .unicode import UNSPACED
 
 _START, _END, _JOINED, _SPACE = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
 _GAP = re.compile(f" ?[{_START}-{_SPACE}][ {_START}-{_SPACE}]*")
 _CLITIC = re.compile(r"['’](?:s|d|ll|re|ve|m|t|st)|n['’]t", re.IGNORECASE)
 _ELIDED = re.compile(r"(?:[cdjlmnst]|qu|\w*ll|un)['’]", re.IGNORECASE)
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _SIDES = {"left": (True, False), "right": (False, True), "both": (True, True), "no": (False, False)}
 
 

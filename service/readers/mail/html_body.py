@@ -1,5 +1,7 @@
 """HTML mail as plain text, so that one set of rules finds the writer's words in both."""
 
+from itertools import islice
+
 from ..html import SWALLOWING_TAGS, parse_html, treatment
 from ..tree import Element, Role, Treatment, local_name, paragraphs
 
@@ -7,6 +9,7 @@ _QUOTATIONS = {"yahoo_quoted", "protonmail_quote", "moz-forward-container", "zma
 _SIGNATURES = {"gmail_signature", "moz-signature", "signature", "applemailsignature", "ms-outlook-mobile-signature"}
 # Outlook and Hotmail do not enclose what they quote. They mark where it starts.
 _REST_IS_QUOTED = {"divrplyfwdmsg", "stopspelling", "olk_src_body_section", "mail-editor-reference-message-container"}
+_SIBLINGS_TO_QUOTATION = 20
 
 
 def marked_text(markup: str) -> str:
@@ -21,7 +24,9 @@ def _treatment(element: Element) -> Treatment:
         return Role.BLOCK  # A reply may stand between its quotations, unless this is a forwarded message.
     if local_name(element) == "blockquote" or "gmail_quote" in marks or marks & _QUOTATIONS:
         return f"\n\n> {_words(element)}\n\n"
-    introduces = "gmail_attr" in marks and next(element.itersiblings("blockquote"), None) is not None
+    introduces = "gmail_attr" in marks and any(
+        sibling.tag == "blockquote" for sibling in islice(element.itersiblings(), _SIBLINGS_TO_QUOTATION)
+    )
     if marks & _SIGNATURES or (introduces and "--" not in _words(element)):
         return "\n\n"
     return treatment(element)

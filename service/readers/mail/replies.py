@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from ..document import Document
 from ..omissions import Omission, tally
@@ -38,6 +39,7 @@ _DISCLAIMER = re.compile(
 )
 _SIGNED = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash: .*\n)*", re.MULTILINE)
 _FOOTER_LINES = 12
+_DISCLAIMER_LINES = 24
 
 Reasons = list[Omission | None]
 """For each line, why it is left out, or None if it stays."""
@@ -124,9 +126,9 @@ def _mark_footers(lines: list[str], reasons: Reasons) -> None:
             if is_footer := is_certain or _is_footer(line, [below for below in lines[end:stop] if below.strip()]):
                 end = stop
         elif not at or not lines[at - 1].strip() or quoting.RULE.match(lines[at - 1]):
-            stop = next((below for below in range(at, len(lines)) if not lines[below].strip()), len(lines))
-            if stop - at <= 2 * _FOOTER_LINES and _DISCLAIMER.match(" ".join(lines[at:stop])[:2000]):
-                is_footer, end = True, stop
+            paragraph = list(takewhile(str.strip, lines[at : at + _DISCLAIMER_LINES + 1]))
+            if len(paragraph) <= _DISCLAIMER_LINES and _DISCLAIMER.match(" ".join(paragraph)[:2000]):
+                is_footer, end = True, at + len(paragraph)
         if is_footer:
             reasons[at:end] = [reason or Omission.SIGNATURES for reason in reasons[at:end]]
         at = end

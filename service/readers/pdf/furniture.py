@@ -1,4 +1,4 @@
-"""Running heads, page numbers, footnotes and stamps."""
+"""A page's furniture, as printers call it: running heads and page numbers. Also footnotes and stamps."""
 
 import re
 from collections import Counter
@@ -73,7 +73,7 @@ def body_size(pages: list[Page]) -> float:
 
 
 def body_pitch(pages: list[Page]) -> float:
-    """The distance between the lines of a paragraph."""
+    """The pitch is the distance between the lines of a paragraph."""
     size = body_size(pages)
     steps = (above.baseline - below.baseline for page in pages for above, below in pairwise(page.lines))
     plausible = sorted(step for step in steps if 0.9 * size < step < 3 * size)
@@ -93,6 +93,7 @@ def _edge_lines(page: Page, pitch: float) -> Iterator[tuple[Line, bool]]:
 
 
 def _likeness(line: Line) -> tuple[str, int]:
+    """What a running head keeps from page to page: its place, and its words apart from the numbers."""
     return re.sub(r"\d+", "0", line.text), round(line.baseline)
 
 

@@ -15,6 +15,7 @@ from pypdfium2 import raw
 
 from ... import limits
 from ..refusals import DAMAGED, ENCRYPTED, TOO_LONG, UnreadableError, read_whole
+from ..unicode import with_surrogates_joined
 from .characters import page_characters, place
 from .right_to_left import is_right_to_left, lines_in_reading_order
 
@@ -46,6 +47,7 @@ class Page:
     width: float
     height: float
     is_picture: bool
+    """It is mostly an image and has hardly any text, as a scanned page has."""
 
 
 def read_pages(stream: IO[bytes]) -> list[Page]:
@@ -123,5 +125,5 @@ def _extent(page: pypdfium2.PdfTextPage, inked: list[int]) -> tuple[float, float
 
 def _tidy(text: str) -> str:
     text = " ".join(text.replace("\0", "").replace("\x02", "-").split())
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = with_surrogates_joined(text)
     return _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)

@@ -8,18 +8,18 @@ from itertools import compress, pairwise
 from ..document import Document
 from ..hyphens import undo_breaking_hyphens
 from ..omissions import Omission, tally
+from ..unicode import UNSPACED
 from .furniture import body_pitch
 from .lines import Line, Page
 
 _BULLET = re.compile(r"^[•◦▪‣\uf0a7\uf0b7]\s*")
 _LIST_NUMBER = re.compile(r"\(?\w{1,2}[.)] ")
-_UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-_SEAMLESS_BREAK = re.compile(rf"\xad\n|(?<=\S[-–—])\n|\n(?=—\S)|(?<=[{_UNSPACED}])\n")
+_SEAMLESS_BREAK = re.compile(rf"\xad\n|(?<=\S[-–—])\n|\n(?=—\S)|(?<=[{UNSPACED}])\n")
 _SENTENCE_END = re.compile(r"[.!?:…。！？؟][\"'”’»«)\]]*$|[-—][\"'”’»«]$")
 
 
 @dataclass(frozen=True, slots=True)
-class _Set:
+class _ColumnLine:
     """A line within its column: how far it is from the left and the right margin, in ems."""
 
     line: Line
@@ -29,22 +29,17 @@ class _Set:
 
 def join_paragraphs(pages: list[Page]) -> Document:
     pitch = body_pitch(pages)
-    paragraphs: list[list[_Set]] = []
+    paragraphs: list[list[_ColumnLine]] = []
     for line in _in_columns(pages):
         if not paragraphs or _starts_paragraph(paragraphs[-1], line, pitch):
             paragraphs.append([])
         paragraphs[-1].append(line)
     quoted = list(map(_is_quotation, paragraphs))
     # Where most of the text is indented, indenting marks nothing.
-    if sum(len(lines) for lines, is_quoted in zip(paragraphs, quoted, strict=True) if is_quoted) * 2 > sum(
-        map(len, paragraphs)
-    ):
+    if 2 * sum(map(len, compress(paragraphs, quoted))) > sum(map(len, paragraphs)):
         quoted = [False] * len(paragraphs)
-    texts = [
-        _BULLET.sub("", "\n".join(one.line.text for one in lines))
-        for lines, is_quoted in zip(paragraphs, quoted, strict=True)
-        if not is_quoted
-    ]
+    own = (lines for lines, is_quoted in zip(paragraphs, quoted, strict=True) if not is_quoted)
+    texts = (_BULLET.sub("", "\n".join(one.line.text for one in lines)) for lines in own)
     document = Document("\n\n".join(filter(None, texts)))
     undo_breaking_hyphens(document)
     unwrapped = (_SEAMLESS_BREAK.sub("", text).replace("\n", " ") for text in document.text.split("\n\n"))
@@ -52,7 +47,7 @@ def join_paragraphs(pages: list[Page]) -> Document:
     return Document("\n\n".join(unwrapped), omitted=tally(Omission.QUOTATIONS, quotations))
 
 
-def _in_columns(pages: list[Page]) -> Iterator[_Set]:
+def _in_columns(pages: list[Page]) -> Iterator[_ColumnLine]:
     """Margins come from all the pages of a side, since one page may be all quotation or all verse."""
     columns: dict[tuple[int, int, int], list[Line]] = {}
     placed = []
@@ -72,10 +67,10 @@ def _in_columns(pages: list[Page]) -> Iterator[_Set]:
     }
     for line, column in placed:
         left, right = margins[column]
-        yield _Set(line, (line.left - left) / line.size, (right - line.right) / line.size)
+        yield _ColumnLine(line, (line.left - left) / line.size, (right - line.right) / line.size)
 
 
-def _starts_paragraph(paragraph: list[_Set], this: _Set, pitch: float) -> bool:
+def _starts_paragraph(paragraph: list[_ColumnLine], this: _ColumnLine, pitch: float) -> bool:
     last = paragraph[-1]
     step = last.line.baseline - this.line.baseline
     if step > 1.25 * max(pitch, 1.15 * this.line.size) or abs(last.line.size - this.line.size) > 0.12 * this.line.size:
@@ -92,7 +87,7 @@ def _starts_paragraph(paragraph: list[_Set], this: _Set, pitch: float) -> bool:
     return room > word_width + 10 and not this.line.text[0].islower()
 
 
-def _is_quotation(lines: list[_Set]) -> bool:
+def _is_quotation(lines: list[_ColumnLine]) -> bool:
     """Wrapped prose whose lines all stand equally far in. Verse is not wrapped, and a list has its marks."""
     first = lines[0]
     width = (first.line.right - first.line.left) / first.line.size
