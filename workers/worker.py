@@ -19,7 +19,7 @@ from ..service.errors import UnavailableError
 from ..service.settings import Settings
 from ..service.store.database import Database
 from ..service.store.descriptions import describe_for_jobs
-from ..service.store.work import Assignment, NotWantedError, Work
+from ..service.store.work import MEMORY_ADVICE, Assignment, NotWantedError, Work
 from ..service.store.workers import State, new_worker_name
 from .model_cache import ModelsInMemory
 from .recovery import Recovery
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _BEATS_IN_A_LEASE = 10
-_OUT_OF_MEMORY = (
-    "The worker has too little memory for this job. Use fewer or shorter texts, run fewer workers on the machine, "
-    "or give it more memory."
-)
 
 
 class Worker:
@@ -100,34 +96,43 @@ class Worker:
         self._assignment = assignment
         try:
             self._recovery.call_if_work_waits()
-            if self._answer(answering, assignment):
-                self._broker.announce_finished(assignment.job.id)
-                log.info("job %s: finished", assignment.job.id)
-                self._describe_corpus(assignment)
+            self._answer(answering, assignment)
         except (NotWantedError, UnavailableError):
             self._hand_back()
         finally:
             self._assignment = None
         self._recovery.call_if_work_waits()
 
-    def _answer(self, answering: "Answering", assignment: Assignment) -> bool:
-        """Returns whether the job has now ended."""
+    def _answer(self, answering: "Answering", assignment: Assignment) -> None:
         try:
-            return self._work.save(assignment, answering.answers(assignment))
+            is_complete = self._work.save(assignment, answering.answers(assignment))
         except (NotWantedError, UnavailableError):
             raise
-        except QuillprintError as error:
-            self._work.fail(assignment, str(error))
-            has_ended = True
-        except MemoryError:
-            self._memory.drop(self._memory.held())
-            self._work.fail(assignment, _OUT_OF_MEMORY)
-            has_ended = True
         except Exception as error:
+            has_ended = self._record_failure(assignment, error)
+            self._hand_back()
+            if has_ended:
+                self._announce_end(assignment)
+        else:
+            if is_complete:
+                self._announce_end(assignment)
+                self._describe_corpus(assignment)
+
+    def _record_failure(self, assignment: Assignment, error: Exception) -> bool:
+        """Returns whether that was the end of the job. Only what may be a passing fault is tried again."""
+        if isinstance(error, MemoryError):
+            self._memory.drop(self._memory.held())
+            self._work.fail(assignment, f"The worker has too little memory for this job. {MEMORY_ADVICE}")
+        elif isinstance(error, QuillprintError):
+            self._work.fail(assignment, str(error))
+        else:
             log.exception("job %s: attempt %d failed", assignment.job.id, assignment.chunk.attempts)
-            has_ended = self._work.retry(assignment, f"the engine failed with {type(error).__name__}")
-        self._hand_back()
-        return has_ended
+            return self._work.retry(assignment, f"The engine failed with {type(error).__name__}.")
+        return True
+
+    def _announce_end(self, assignment: Assignment) -> None:
+        self._broker.announce_finished(assignment.job.id)
+        log.info("job %s: finished", assignment.job.id)
 
     def _describe_corpus(self, assignment: Assignment) -> None:
         """For the job's report. It comes last so that nobody waits for it."""

@@ -251,6 +251,9 @@ workers = Table(
     Column("name", String, primary_key=True),
     Column("state", String, nullable=False),
     Column("lease_until", Double, nullable=False),
+    # Its machine's `MemoryKills` when it was last heard from.
+    Column("boot_id", String),
+    Column("kills", BigInteger),
 )
 
 tokens = Table(

@@ -20,6 +20,7 @@ from sqlalchemy import (
 
 from ...models.results import Answer
 from ...models.texts import KnownText, QuestionedText
+from ..memory_kills import MemoryKills, memory_kills
 from .database import Database
 from .erasure import end_jobs
 from .questioned import read_texts
@@ -30,7 +31,14 @@ from .tables import Now, chunks, jobs, models, results, workers
 from .workers import State
 
 MOST_ATTEMPTS = 4
+MEMORY_ADVICE = "Use fewer or shorter texts, run fewer workers on the machine, or give it more memory."
+
 _MOST_LOST_CHUNKS = 3
+_KILLED_FOR_MEMORY = f"The worker's machine ran out of memory, and the system ended the worker. {MEMORY_ADVICE}"
+_DIED = (
+    "The worker died while on it, without saying why. The usual cause is that the system ended it for lack of "
+    f"memory, which the system's log will show. {MEMORY_ADVICE}"
+)
 
 # The statements that every job needs are built once, since building one takes longer than running it.
 _FREE = chunks.c.worker.is_(None)
@@ -54,6 +62,11 @@ _NEXT_CHUNK = (
     .where(chunks.c.job_number == bindparam("job"), _FREE)
     .order_by(chunks.c.number)
     .limit(1)
+)
+_HOLDERS = (
+    select(chunks.c.number, chunks.c.job_number, jobs.c.id, *workers.c["boot_id", "kills"])
+    .join_from(chunks, jobs)
+    .outerjoin(workers, workers.c.name == chunks.c.worker)
 )
 
 
@@ -152,7 +165,7 @@ class Work:
                 connection.execute(update(chunks).where(self._holds(assignment)).values(self.lease()))
                 training = update(models).filter_by(key=assignment.job.model_key, worker=self.worker)
                 connection.execute(training.values(self.lease()))
-            alive = {"state": state, "lease_until": Now() + self.lease_seconds}
+            alive = {"state": state, "lease_until": Now() + self.lease_seconds} | memory_kills()._asdict()
             connection.execute(
                 self.database.upsert(workers)
                 .values(name=self.worker, **alive)
@@ -168,12 +181,15 @@ class Work:
         """Frees the chunks of workers that have gone silent, and returns the ids of their jobs."""
         expired = chunks.c.lease_until < Now()
         with self.database.reading() as connection:
-            query = select(chunks.c.number, chunks.c.job_number, jobs.c.id).join_from(chunks, jobs).where(expired)
-            lost = connection.execute(query).all()
+            lost = connection.execute(_HOLDERS.where(expired)).all()
         for chunk in lost:
             with self.database.writing() as connection:
-                cause = "its worker died, perhaps for lack of memory. Use fewer texts, or give the workers more"
-                _after_failed_attempt(connection, chunk.job_number, (chunks.c.number == chunk.number) & expired, cause)
+                this = (chunks.c.number == chunk.number) & expired
+                if memory_kills().have_risen_since(MemoryKills(chunk.boot_id, chunk.kills)):
+                    # One more try, in case another program had the memory. More would only harm other jobs.
+                    _after_failed_attempt(connection, chunk.job_number, this, _KILLED_FOR_MEMORY, counts_twice=True)
+                else:
+                    _after_failed_attempt(connection, chunk.job_number, this, _DIED)
         return [chunk.id for chunk in lost]
 
     def lease(self) -> dict[str, object]:
@@ -200,23 +216,26 @@ def _finish_if_done(connection: Connection, number: int) -> bool:
     return bool(connection.execute(_FINISH_IF_DONE, {"job": number}).rowcount)
 
 
-def _after_failed_attempt(connection: Connection, job_number: int, which: ColumnElement[bool], cause: str) -> bool:
+def _after_failed_attempt(
+    connection: Connection, job_number: int, which: ColumnElement[bool], cause: str, *, counts_twice: bool = False
+) -> bool:
     """Frees the chunk or, after the last attempt, gives it up. The rest of its batch goes on if it has a chance."""
     job = _lock_job(connection, job_number)
     chunk = connection.execute(select(chunks).where(which).with_for_update()).first()
     if not job or not chunk:
         return False
-    if chunk.attempts < MOST_ATTEMPTS:
-        connection.execute(update(chunks).filter_by(number=chunk.number).values(worker=None, lease_until=None))
+    if (attempts := chunk.attempts + counts_twice) < MOST_ATTEMPTS:
+        freeing = update(chunks).filter_by(number=chunk.number)
+        connection.execute(freeing.values(worker=None, lease_until=None, attempts=attempts))
         return False
     this_job = jobs.c.number == job_number
     is_trained = connection.scalar(
         select(exists().where(models.c.key == job.model_key, models.c.manifest.is_not(None)))
     )
     if job.total == 1 or not is_trained:
-        return bool(end_jobs(connection, this_job, "failed", f"The job was tried {MOST_ATTEMPTS} times: {cause}."))
-    lost = f"Texts {chunk.start + 1:,} to {chunk.stop:,} have no result after {MOST_ATTEMPTS} tries: {cause}."
-    error = f"{job.error} {lost}" if job.error else lost
+        return bool(end_jobs(connection, this_job, "failed", f"The job failed each time it was tried. {cause}"))
+    earlier = (job.error or "").removesuffix(cause).strip()  # A cause that chunks share is said once.
+    error = f"{earlier} Texts {chunk.start + 1:,} to {chunk.stop:,} have no result. {cause}".lstrip()
     if job.lost_chunks + 1 == _MOST_LOST_CHUNKS:
         return bool(end_jobs(connection, this_job, "failed", f"{error} The rest of the job was given up."))
     connection.execute(update(jobs).where(this_job).values(error=error, lost_chunks=job.lost_chunks + 1))

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from quillprint.service import memory_kills
 from quillprint.service.store.training import Training
 from quillprint.service.store.work import MOST_ATTEMPTS, NotWantedError, Work
 
@@ -67,6 +68,43 @@ def test_a_batch_whose_training_kills_every_worker_fails_after_a_few_attempts(wo
     assert "worker died" in job.error
 
 
+@pytest.fixture
+def machine(tmp_path, monkeypatch):
+    """Sets what the system says of itself."""
+    monkeypatch.setattr(memory_kills, "_BOOT_ID", tmp_path / "boot_id")
+    monkeypatch.setattr(memory_kills, "_COUNTERS", tmp_path / "vmstat")
+
+    def say(kills, boot_id="here"):
+        (tmp_path / "boot_id").write_text(f"{boot_id}\n")
+        (tmp_path / "vmstat").write_text(f"drop_slab 3\noom_kill {kills}\npgmigrate_success 9\n")
+
+    return say
+
+
+def test_a_job_whose_worker_is_twice_killed_for_memory_ends_and_says_so(workspace, submit, work, dead_work, machine):
+    job_id = submit()
+    for kills in (7, 8):
+        machine(kills)
+        dead_work.renew("ready", dead_work.claim())
+        assert workspace.jobs.get(job_id).status == "running"
+        machine(kills + 1)
+        work.recover()
+    job = workspace.jobs.get(job_id)
+    assert job.status == "failed"
+    assert "machine ran out of memory" in job.error and "give it more memory" in job.error
+
+
+@pytest.mark.parametrize("later", [(7, "here"), (8, "another machine")])
+def test_a_worker_that_merely_died_leaves_its_job_every_attempt(submit, work, dead_work, machine, answer, later):
+    submit()
+    for _ in range(MOST_ATTEMPTS - 1):
+        machine(7)
+        dead_work.renew("ready", dead_work.claim())
+        machine(*later)
+        work.recover()
+    assert answer()
+
+
 def test_a_batch_goes_on_past_a_chunk_that_kills_every_worker(workspace, submit, work, dead_work, answer):
     job_id = submit(6)
     first = work.claim()
@@ -88,7 +126,9 @@ def test_a_batch_that_fails_throughout_is_given_up(workspace, submit, work):
     work.hand_back()
     attempts = [work.retry(assignment, "it broke") for assignment in iter(work.claim, None)]
     assert len(attempts) == 3 * MOST_ATTEMPTS
-    assert "given up" in workspace.jobs.get(job_id).error
+    error = workspace.jobs.get(job_id).error
+    assert "given up" in error
+    assert (error.count("have no result"), error.count("it broke")) == (3, 1)
 
 
 def test_one_worker_trains_while_the_others_take_other_work(database, submit, work):
