@@ -1,10 +1,12 @@
 """Answers laid out for reading on a terminal."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 from ...models.results import Answer, Evaluation, Grouping, Map, Result, Rolling, Verification
+from ..terminal import remarks
 from . import answers, evaluation, grouping, maps
 
 _IN_FULL: dict[type, Any] = {
@@ -17,17 +19,37 @@ _IN_FULL: dict[type, Any] = {
 }
 _AS_ROWS: dict[type, Any] = {Result: answers.results, Verification: answers.verifications}
 _MOST_IN_FULL = 3
+_LOOKED_AHEAD = 100
+"""The layout is chosen from so many answers, since the rest of a large batch is written as it comes."""
 
 
 def table_lines(given: Iterable[Answer]) -> Iterator[str]:
     """A few answers in full; a batch as a row for each, unless details were asked for."""
     rest = iter(given)
-    first = list(islice(rest, 100))
+    first = list(islice(rest, _LOOKED_AHEAD))
+    footnotes = _footnotes(first)
+    batch = (_with_footnotes(answer, footnotes) for answer in chain(first, rest))
     explained = any(getattr(answer, detail, None) for answer in first for detail in ("evidence", "robustness"))
     if len(first) > _MOST_IN_FULL and type(first[0]) in _AS_ROWS and not explained:
-        yield from _AS_ROWS[type(first[0])](chain(first, rest))
-        return
-    for count, answer in enumerate(chain(first, rest)):
-        if count:
-            yield "\n"
-        yield from _IN_FULL[type(answer)](answer)
+        yield from _AS_ROWS[type(first[0])](batch)
+    else:
+        for count, answer in enumerate(batch):
+            if count:
+                yield "\n"
+            yield from _IN_FULL[type(answer)](answer)
+    yield from remarks(f"Note {number}: {note}" for note, number in footnotes.items())
+
+
+def _footnotes(batch: list[Answer]) -> dict[str, int]:
+    """Numbers the notes that most of the answers have. These are written out once, at the end."""
+    uses = Counter(note for answer in batch for note in dict.fromkeys(answer.notes))
+    common = [note for note, count in uses.items() if count > max(1, len(batch) / 2)]
+    return {note: number for number, note in enumerate(common, 1)}
+
+
+def _with_footnotes(answer: Answer, footnotes: dict[str, int]) -> Answer:
+    numbers = sorted({footnotes[note] for note in answer.notes if note in footnotes})
+    if not numbers:
+        return answer
+    pointer = f"See note{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}."
+    return answer.model_copy(update={"notes": [pointer, *(note for note in answer.notes if note not in footnotes)]})
