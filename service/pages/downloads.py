@@ -8,7 +8,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, request
 
 from ...models.kinds import KINDS
-from ...models.results import Answer
+from ...models.results import Answer, Verification
 from ..access import current_workspace
 from ..errors import ConflictError
 from ..export import csv_lines, jsonl_lines
@@ -40,7 +40,9 @@ def plot(job_id: str, position: int, name: str, image_format: ImageFormat) -> Re
 def table(job_id: str, form: str) -> Response:
     workspace = current_workspace()
     job = workspace.jobs.summary(job_id)
-    answers = workspace.results.stream(job_id, forms.parsed(ResultFilter, request.args.to_dict()))
+    stored = workspace.results.stream(job_id, forms.parsed(ResultFilter, request.args.to_dict()))
+    # As on the page that offers the file. A verification that 0.1.0 stored may name other writers.
+    answers = (answer.without_others() if isinstance(answer, Verification) else answer for answer in stored)
     partial = job.how_partial
     name = f"{_subject(job)} - {KINDS[job.kind].name.lower()}{partial and f' (partial, {partial})'}.{form}"
     if form == "csv":

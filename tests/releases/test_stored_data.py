@@ -17,7 +17,7 @@ from quillprint.service.settings import Settings
 from quillprint.service.store.backup import restore
 from quillprint.service.store.database import Database
 from quillprint.service.store.migrations import upgrade
-from quillprint.service.store.tables import jobs
+from quillprint.service.store.tables import jobs, results
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/backup.gz"))
 DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.system)]
@@ -112,12 +112,12 @@ def test_every_text_result_and_piece_of_evidence_is_as_it_was(site, captured):
 
 def test_every_download_has_all_its_results(site, captured):
     for job_id in captured["jobs"].values():
-        results = captured["replies"][f"/jobs/{job_id}"]["results"]
+        stored = captured["replies"][f"/jobs/{job_id}"]["results"]
         lines = fetched(site, f"/api/v1/jobs/{job_id}/results").text.splitlines()
-        assert_holds([json.loads(line) for line in lines], results, job_id)
+        assert_holds([json.loads(line) for line in lines], stored, job_id)
         table = fetched(site, f"/api/v1/jobs/{job_id}/results?format=csv").text
-        assert len(list(csv.DictReader(io.StringIO(table)))) >= len(results)
-        assert all(result["id"] in table for result in results if "id" in result)
+        assert len(list(csv.DictReader(io.StringIO(table)))) >= len(stored)
+        assert all(result["id"] in table for result in stored if "id" in result)
 
 
 def test_every_page_report_and_figure_opens(site, captured):
@@ -141,6 +141,27 @@ def test_every_page_report_and_figure_opens(site, captured):
     assert figures
     for figure in figures:
         assert "<svg" in fetched(site, figure).text
+
+
+def test_a_verification_that_names_classmates_is_whole_in_the_api_and_without_them_from_its_page(site, captured):
+    job_id = captured["jobs"]["reference"]
+    [answer] = captured["replies"][f"/jobs/{job_id}"]["results"]
+    copied = {"start": 0, "end": 40, "words": 8, "reason": "shared_wording", "author": "Zed", "known_id": "Zed/a.txt"}
+    naming = answer | {"left_out": [copied], "notes": ["The sample is thin for Zed."]}
+
+    def store(content):
+        with closing(Database.open(Settings(**site.settings))) as database, database.writing() as connection:
+            this = update(results).filter_by(job_number=connection.scalar(select(jobs.c.number).filter_by(id=job_id)))
+            connection.execute(this.values(answer=json.dumps(content)))
+
+    store(naming)
+    try:
+        assert_holds(fetched(site, f"/api/v1/jobs/{job_id}/results/0").json(), naming, job_id)
+        for ending in ("", "/report", "/results.csv", "/results.jsonl"):
+            shown = fetched(site, f"/jobs/{job_id}{ending}").text
+            assert answer["author"] in shown and "Zed" not in shown, ending
+    finally:
+        store(answer)
 
 
 def test_a_job_sent_again_under_its_idempotency_key_is_still_the_same_job(site, captured):
