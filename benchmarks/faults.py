@@ -2,7 +2,7 @@
 
 It passes if every accepted job ends once, with the results that the library gives for its corpus as submitted.
 
-    python benchmarks/faults.py [--jobs 2000] [--faults 50] [--seed 1] [--postgresql]
+    python benchmarks/faults.py [--jobs 2000] [--faults 50] [--seed 1] [--lease 20] [--postgresql]
 """
 
 import argparse
@@ -38,10 +38,11 @@ OTHER_QUESTIONS = 0.25
 
 
 class Deployment:
-    def __init__(self, stack, folder, with_postgresql):
+    def __init__(self, stack, folder, with_postgresql, lease_seconds):
+        self.lease_seconds = lease_seconds
         self.redis = stack.start(Redis).wait_until_ready()
         self.database = stack.start(PostgreSQL).wait_until_ready() if with_postgresql else None
-        shared = {"redis_url": self.redis.url}
+        shared = {"redis_url": self.redis.url, "lease_seconds": lease_seconds}
         shared |= {"database_url": self.database.new_database()} if self.database else {"data_dir": folder / "data"}
         self.webs = [stack.start(Web, **shared) for _ in range(2)]
         self.workers = [stack.start(Worker, **shared) for _ in range(2)]
@@ -92,7 +93,7 @@ class Faults:
     def freeze_a_worker(self):
         worker = self._chance.choice(self._deployment.workers)
         worker.process.send_signal(signal.SIGSTOP)
-        time.sleep(Settings().lease_seconds + 3)
+        time.sleep(self._deployment.lease_seconds + 3)
         worker.process.send_signal(signal.SIGCONT)
 
     def kill_a_web_server(self):
@@ -173,8 +174,11 @@ def main():
     parser.add_argument("--jobs", type=int, default=2000)
     parser.add_argument("--faults", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--lease", type=float, default=20, help="in seconds; each frozen worker is kept for longer")
     parser.add_argument("--postgresql", action="store_true", help="instead of SQLite")
     given = parser.parse_args()
+    if given.jobs < given.faults:
+        parser.error("Each fault falls among submissions, so there must be at least as many jobs.")
     chance = random.Random(given.seed)
     kinds = [name for name in vars(Faults) if name[0] != "_" and (given.postgresql or "database" not in name)]
     planned = chance.sample((kinds * given.faults)[: given.faults], given.faults)
@@ -186,13 +190,14 @@ def main():
         for key, kind in enumerate(questions)
     ]
 
+    started = time.monotonic()
     with tempfile.TemporaryDirectory() as folder, Stack(folder) as stack, ThreadPoolExecutor(4) as clients:
-        deployment = Deployment(stack, Path(folder), given.postgresql)
+        deployment = Deployment(stack, Path(folder), given.postgresql, given.lease)
         faults, accepted = Faults(deployment, chance), deployment.accepted
         for number, fault in enumerate(planned):
             sending = [clients.submit(deployment.submit, *job) for job in jobs[number :: given.faults]]
             chance.choice(sending).result()  # The fault falls among the submissions.
-            print(f"{number + 1}: {fault.replace('_', ' ')}", file=sys.stderr)
+            print(f"{time.monotonic() - started:4.0f} s  {number + 1}: {fault.replace('_', ' ')}", file=sys.stderr)
             getattr(faults, fault)()
             for submission in sending:
                 submission.result()
@@ -203,6 +208,7 @@ def main():
         taken_over = sum(worker.log.count("lease ran out") for worker in deployment.workers)
 
     print(f"{len(accepted):,} jobs, {sum(len(body['texts']) for _, body in accepted):,} texts, {given.faults} faults")
+    print(", ".join(f"{count:,} {kind}" for kind, count in Counter(body["kind"] for _, body in accepted).most_common()))
     print(f"{dict(outcomes)}, {doubled} doubled, {taken_over} chunks taken over; the slowest job took {longest:.0f} s")
     return 0 if set(outcomes) == {"right"} and not doubled else 1
 
