@@ -17,7 +17,7 @@ def start() -> None:
     gc.set_threshold(100_000)
     _share_one_heap()
     has_succeeded = False
-    atexit.register(lambda: has_succeeded and _exit_at_once())  # Registered first, so it runs last.
+    atexit.register(lambda: _exit_at_once() if has_succeeded else None)  # Registered first, so it runs last.
     with ended_by_interrupt():
         from .main import main
 

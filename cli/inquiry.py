@@ -43,7 +43,7 @@ def run(kind: Kind, given: dict[str, Any]) -> None:
         raise click.UsageError("Standard input (-) can be read only once.")
 
     # All that can be wrong with the input comes out before the slow part.
-    suspect = (options.author or UNNAMED_SUSPECT) if declared.takes("author") else None
+    suspect = (options.author or UNNAMED_SUSPECT) if declared.weighs_claims else None
     known = _known(given["known"], reading, suspect, require_author=declared.trains)
     if suspect and {text.author for text in known} == {suspect}:
         options = options.model_copy(update={"author": suspect})
@@ -122,7 +122,7 @@ def _answers(
 ) -> Iterator[Answer]:
     done = 0
     # A class must come in one piece, for its texts to be compared with each other.
-    size = (CLASS_TEXTS, CLASS_CHARACTERS) if KINDS[kind].takes("author") else (_CHUNK_TEXTS, _CHUNK_CHARACTERS)
+    size = (CLASS_TEXTS, CLASS_CHARACTERS) if KINDS[kind].weighs_claims else (_CHUNK_TEXTS, _CHUNK_CHARACTERS)
     for chunk in chunks(questioned, *size) if KINDS[kind].answers_each_text(options) else [list(questioned)]:
         show("Answering", done)
         yield from ask(chunk, options)

@@ -69,7 +69,7 @@ def write_answers(kind: Kind, options: Options, answers: Iterable[Answer], forma
     else:
         answers = started(answers)  # A failure before the first answer writes nothing.
         write_text(_pieces(kind, answers, format), output, styled=format == "table")
-    _sum_up(counting.tally())
+    _sum_up(kind, counting.tally())
 
 
 def write_text(pieces: Iterable[str], output: Path | None = None, *, styled: bool = True) -> None:
@@ -118,11 +118,11 @@ def _pieces(kind: Kind, answers: Iterable[Answer], format: str) -> Iterator[str]
     return export.csv_lines(kind, answers) if format == "csv" else export.json_pieces(kind, answers)
 
 
-def _sum_up(tally: Tally) -> None:
+def _sum_up(kind: Kind, tally: Tally) -> None:
     verdicts = Counter(tally.verdicts)
     if verdicts.total() > 1 or verdicts["unusable"]:
         counts = (f"{count:,} {verdict.replace('_', ' ')}" for verdict, count in verdicts.most_common())
         tell(f"{counted(verdicts.total(), 'text')}: {', '.join(counts)}.")
-    if verdicts.total() > 1 and tally.checked is not None:
-        for line in [tallies.summary("verify", tally), *tallies.remarks(tally)]:
+    if verdicts.total() > 1 and KINDS[kind].weighs_claims:
+        for line in [tallies.summary(kind, tally), *tallies.remarks(tally)]:
             tell(line)

@@ -45,6 +45,11 @@ class Declaration:
     def takes_reference(self) -> bool:
         return self.trains
 
+    @property
+    def weighs_claims(self) -> bool:
+        """Each text has a claimed author, who may be shown its result. Many texts together are a class."""
+        return "author" in self.options
+
     def takes(self, name: str) -> bool:
         """Whether an option, or `reference`, concerns this question."""
         return self.takes_reference if name == "reference" else name in self.options

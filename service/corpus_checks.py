@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from zlib import crc32
 
-from ..models.kinds import Kind
+from ..models.kinds import KINDS, Kind
 from ..models.results import Answer, Verification
 from ..models.texts import KnownText
 from .edition_check import differing_spellings
@@ -71,7 +71,7 @@ def find_concerns(known: Sequence[KnownText]) -> list[Concern]:
 
 def concerns_for(kind: Kind, answers: Sequence[Answer], concerns: Iterable[Concern]) -> list[str]:
     """The messages to show beside these answers. One claimed author is told nothing of any other writer."""
-    if kind == "verify":
+    if KINDS[kind].weighs_claims:
         concerns = [concern for concern in concerns if concern.kind != "one_author"]
     if len(answers) == 1 and isinstance(only := answers[0], Verification):
         concerns = [concern for concern in concerns if concern.authors == [only.author]]

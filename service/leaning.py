@@ -30,6 +30,7 @@ def leaning(answer: Answer) -> list[str]:
         return []
 
     def below(value: float) -> str:
+        """A probability is never rounded up to a tenth, but it can be to a line such as 85%."""
         return "just under " * (probability(value) == stated(line)) + probability(value)
 
     first, nobody = f"{leader.author} ({below(leader.probability)})", f"“none of these” ({below(unknown)})"

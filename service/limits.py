@@ -42,5 +42,6 @@ UNFINISHED_JOBS = 10_000
 WAIT_SECONDS = 60
 """How long one request waits for a job. A longer wait is cut to this."""
 PAGE_SIZE = 1_000
-CONCORDANCE_LINES = 50_000  # On a page. Each page searches all the texts, so there should be few.
 """Rows in one page of a listing."""
+CONCORDANCE_LINES = 50_000
+"""Lines in one page of a concordance. Each page searches all the texts, so pages are large."""

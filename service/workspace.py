@@ -8,6 +8,7 @@ from .broker import Broker
 from .store.concordances import Concordances
 from .store.corpora import Corpora
 from .store.database import Database
+from .store.explanations import Explanations
 from .store.jobs import Jobs
 from .store.results import Results
 
@@ -18,4 +19,5 @@ class Workspace:
         self.corpora = Corpora(database, broker, name)
         self.jobs = Jobs(database, broker, name)
         self.results = Results(database, broker, name)
+        self.explanations = Explanations(database, broker, name)
         self.concordances = Concordances(database, broker, name)

@@ -80,7 +80,7 @@ def explain_result(job_id: str, position: int, query: EvidenceQuery) -> Explanat
 
     The first call sets a worker to it. Call again while `status` is `queued` or `running`.
     """
-    return current_workspace().results.explain(job_id, position, query.against, query.wait)
+    return current_workspace().explanations.explain(job_id, position, query.against, query.wait)
 
 
 @blueprint.get("/jobs/<job_id>/results/<int:position>/concordance")

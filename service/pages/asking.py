@@ -128,7 +128,7 @@ def _submit() -> str:
 def _queue(question: Question) -> str:
     """A misspelt author is caught here, while the form is still filled in."""
     workspace = current_workspace()
-    if question.corpus and KINDS[question.kind].takes("author") and not question.author:
+    if question.corpus and KINDS[question.kind].weighs_claims and not question.author:
         question = question.model_copy(update={"author": _only_author(question.corpus)})
         if forms.pasted("text") and not question.author:
             raise InputError("Say who is claimed to have written the pasted text.")

@@ -1,10 +1,9 @@
 """Reads what a form or an address holds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeVar
 
 from flask import request
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from ...models.errors import InputError
 from ...models.kinds import KINDS
@@ -14,15 +13,15 @@ from ..access import current_workspace
 from ..readers import UNNAMED_SUSPECT, Columns, Upload, default_id, read_known, read_questioned, read_reference
 from ..report.questions import KINDS_WITH, label_of, uses_delta
 from ..schemas.jobs import Question
+from ..serialisation import Model
 
-Fields = TypeVar("Fields", bound=BaseModel)
 HeadingsSeen = Callable[[Sequence[str]], object] | None
 
 _LOOSE, _FOLDERS = "", "/"
 _MOST_NAMED = 10
 
 
-def parsed(schema: type[Fields], fields: Mapping[str, object]) -> Fields:
+def parsed(schema: type[Model], fields: Mapping[str, object]) -> Model:
     """An empty field counts as one not given."""
     try:
         return schema.model_validate({n: v for n, v in fields.items() if n in schema.model_fields and v != ""})

@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, request
 from werkzeug import Response
 
+from ...models.kinds import KINDS
 from ..access import current_workspace
 from ..corpus_checks import concerns_for
 from ..natural_order import natural_key
@@ -57,7 +58,7 @@ def _batch(job: JobSummary) -> Response:
     workspace = current_workspace()
     results = workspace.results
     view = table_view()
-    order = {"sort": "doubt" if job.kind == "verify" else "input"}
+    order = {"sort": "doubt" if KINDS[job.kind].weighs_claims else "input"}
     query = forms.parsed(ResultQuery, order | view | {"limit": _ROWS_A_PAGE})
     listed, tally = results.page(job.id, query), results.tally(job.id)
     # The tabs count what the chosen author has, and the authors what the chosen tab has.

@@ -111,7 +111,7 @@ def explanation_of(job: JobSummary, position: int, answer: Answer, wait: float) 
     """None for an answer of a kind that has no evidence."""
     if not has_evidence(answer):
         return None
-    return current_workspace().results.explain(job.id, position, request.args.get("against") or None, wait)
+    return current_workspace().explanations.explain(job.id, position, request.args.get("against") or None, wait)
 
 
 def table_view() -> dict[str, str]:

@@ -7,9 +7,9 @@ from ...models.results import Verification
 from ...models.results.concordance import Concordance
 from ..errors import NotFoundError
 from ..schemas.results import ConcordanceQuery
+from .answers import read_answers
 from .progress import options_of
 from .questioned import read_texts
-from .results import read_answers
 from .revisions import texts_at
 from .scope import Scope, is_position
 

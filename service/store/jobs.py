@@ -11,11 +11,11 @@ from ..errors import NotFoundError
 from ..schemas.descriptions import Concern
 from ..schemas.jobs import FIRST_RESULTS, Job, JobPage, JobQuery, JobSummary, Question, QuestionedTextRead
 from ..schemas.provenance import Provenance, TextHash
+from .answers import read_answers
 from .descriptions import Description, description_of_job
 from .erasure import end_jobs, purge_job
 from .progress import options_of, summarise, wait_for
 from .questioned import read_texts
-from .results import read_answers
 from .revisions import summaries_at
 from .scope import IS_LISTED, Scope, is_position
 from .submission import Submission
@@ -113,7 +113,7 @@ class Jobs(Scope):
             job = self.find_job(connection, job_id)
             if position is not None and not 0 <= position < job.total:
                 raise NotFoundError(f"The job has no result at position {position}. Positions count from 0.")
-            is_one_claim = position is not None and KINDS[job.kind].takes("author")
+            is_one_claim = position is not None and KINDS[job.kind].weighs_claims
             texts = select(*questioned_texts.c["id", "author", "sha256"]).filter_by(job_number=job.number)
             if position is not None and KINDS[job.kind].answers_each_text(options_of(job)):
                 texts = texts.filter_by(position=position)

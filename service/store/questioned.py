@@ -19,6 +19,10 @@ _TEXTS = (
 def read_texts(connection: Connection, job_number: int, start: int, stop: int) -> list[QuestionedText]:
     rows = connection.execute(_TEXTS, {"job": job_number, "first": start, "last": stop - 1})
     return [
-        QuestionedText(**row._asdict() | {"sections": tuple(starmap(Section, json.loads(row.sections or "[]")))})
+        QuestionedText(row.id, row.text, row.author, row.unreadable, _sections(row.sections), row.omitted)
         for row in rows
     ]
+
+
+def _sections(stored: str | None) -> tuple[Section, ...]:
+    return tuple(starmap(Section, json.loads(stored or "[]")))

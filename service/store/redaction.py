@@ -15,7 +15,8 @@ from .tables import descriptions, former_labels, jobs, known_texts, results
 ERASED = "an erased text"
 
 _ROWS_AT_ONCE = 1000
-_MAPS_WORDS = ("components", "zeta", "frequencies")  # These hold the known texts' words and phrases.
+_MAPS_WORDS = ("components", "zeta", "frequencies")
+"""These parts of a map hold the known texts' words and phrases, so they are erased as evidence is."""
 _BEFORE_AN_AUTHOR = re.compile(r" \(| by | and [\d,]+ more by ")
 _WORD_START = re.compile(r"(?<!\S)")
 _COPY_NUMBER = re.compile(r" \(\d+\)$")
@@ -72,11 +73,7 @@ class ErasedTexts:
             point | {name: labels.get(point[name], point[name]) for name in ("label", "nearest")}
             for point in drawn["points"]
         ]
-        drawn = drawn | {name: None for name in _MAPS_WORDS if name in drawn}
-        # The lists of words were counted in the erased texts too, and go as evidence does.
-        wordless = {"frequencies": None, "zeta": None}
-        if components := drawn.get("components"):
-            wordless["components"] = components | {"loadings": []}
+        wordless = dict.fromkeys(_MAPS_WORDS)
         return drawn | wordless | {"points": points, "notes": [self._out_of_list(note) for note in drawn["notes"]]}
 
     def _out_of_list(self, note: str) -> str:

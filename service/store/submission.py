@@ -139,7 +139,7 @@ class Submission:
             self._texts += 1
             held += size
             in_chunk += size
-            if self._declared.takes("author") and position < CLASS_TEXTS:
+            if self._declared.weighs_claims and position < CLASS_TEXTS:
                 claims.add(self._question.author or text.author)
         if is_class(claims, self._texts, characters):
             self._starts = [0]  # One worker must see all the texts to find the wording that they share.

@@ -30,6 +30,10 @@ def test_below_the_line_it_says_which_way_the_text_leans(ann, bo, way):
     assert said.endswith("A verdict needs 80%.")
 
 
+def test_a_probability_that_rounds_to_the_line_is_said_to_be_under_it():
+    assert "Ann (just under 85%)" in leaning(result(0.848, 0.1, min_probability=0.85))[0]
+
+
 def test_it_asks_only_for_what_is_lacking():
     assert all(need in leaning(result(0.6, 0.05))[1] for need in ("300 words", "by Ann;", "reference writers"))
     ample = result(0.6, 0.3, words_used=9000, reference_writers=20)

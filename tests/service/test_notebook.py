@@ -7,6 +7,7 @@ from quillprint.models import Attributor
 from quillprint.models.engine import map_texts
 from quillprint.models.errors import InputError
 from quillprint.models.options import Options
+from quillprint.models.results.display import Results
 
 MARKUP = "<img src=x>"
 NAMES = ["Ames", "Boyd", "Cole", MARKUP]
@@ -59,3 +60,10 @@ def test_answers_display_themselves_with_names_as_text(attributor):
     for answer in chart, attributor.rolling(ASKED.text["w"]):
         assert html.fromstring(answer._repr_html_()).xpath("//img[starts-with(@src, 'data:image/svg')]")
     assert len(chart.to_frame()) == len(KNOWN)
+
+
+def test_a_class_with_shared_wording_and_several_rolling_attributions_display_themselves(attributor):
+    copied = attributor.verify([ASKED.text["w"]] * 2, author=["Ames", "Boyd"])
+    assert "Shared wording" in copied._repr_html_()
+    along = Results(attributor.rolling(text) for text in ASKED.text[:2])
+    assert "Passages" in along._repr_html_()

@@ -23,7 +23,7 @@ def test_a_restored_store_has_everything_and_goes_on_with_its_jobs(
     token = Tokens(database).add("editor")
     job_id = submit(4)
     answer()
-    workspace.results.explain(job_id, 0)
+    workspace.explanations.explain(job_id, 0)
     workspace.corpora.mend("essays", Mending(authors=["Ash"], author="Alder"))
     back_up(database, tmp_path / "backup")
     assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir() if path.name != "data"] == [0o600]

@@ -94,7 +94,7 @@ def test_a_workspace_sees_and_changes_nothing_of_another(workspace, database, br
         ((corpora.text,), ["essays", key]),
         ((corpora.mend, corpora.erase_texts), ["essays", Mending(keys=[key], author="Elm")]),
         ((jobs.get, jobs.summary, jobs.cancel, jobs.erase, jobs.provenance, results.stream, results.tally), [job_id]),
-        ((jobs.text, results.get, results.explain), [job_id, 0]),
+        ((jobs.text, results.get, other.explanations.explain), [job_id, 0]),
     ]:
         for call in calls:
             with pytest.raises(NotFoundError):

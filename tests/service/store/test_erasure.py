@@ -40,7 +40,7 @@ def test_erasing_a_corpus_leaves_rankings_and_none_of_its_text(workspace, submit
     explained, asked_later = submit(explain=True), submit()
     answer(evidence=evidence)
     answer()
-    workspace.results.explain(asked_later, 0)
+    workspace.explanations.explain(asked_later, 0)
     answer(evidence=evidence)
     assert is_stored("Known words of Ash")
     workspace.corpora.erase("essays")
@@ -49,7 +49,7 @@ def test_erasing_a_corpus_leaves_rankings_and_none_of_its_text(workspace, submit
         job = workspace.jobs.get(job_id)
         assert (job.status, job.known_texts_erased, job.results[0].evidence) == ("succeeded", True, None)
         assert job.results[0].candidates[0].author == "Ash"
-        assert "erased" in workspace.results.explain(job_id, 0).error
+        assert "erased" in workspace.explanations.explain(job_id, 0).error
         assert not workspace.jobs.provenance(job_id).complete
 
 
@@ -87,7 +87,7 @@ def test_erasing_a_job_removes_its_texts_and_evidence_and_nothing_else(
     monkeypatch.setattr(erasure, "_ROWS_AT_ONCE", 2)
     job_id = workspace.jobs.submit(Question(corpus="essays"), [QuestionedText("secret id", "A secret. " * 999)] * 5)
     answer()
-    workspace.results.explain(job_id, 0)
+    workspace.explanations.explain(job_id, 0)
     answer(evidence=evidence.model_copy(update={"rival": "secret rival"}))
     kept = submit()
     workspace.jobs.erase(job_id)

@@ -58,7 +58,7 @@ def test_earlier_jobs_see_the_texts_as_they_were_and_keep_their_evidence(workspa
     submit()
     seen = [work.known(assignment)[0][0].author for assignment in iter(work.claim, None)]
     assert seen == ["Ash", "Alder", "Aspen", "Ash", "Acacia"]
-    assert workspace.results.explain(finished, 0).evidence == evidence
+    assert workspace.explanations.explain(finished, 0).evidence == evidence
     assert workspace.jobs.provenance(finished) == provenance
 
 

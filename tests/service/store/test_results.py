@@ -92,12 +92,12 @@ def test_a_download_does_not_end_quietly_when_its_job_is_erased(workspace, verif
 def test_evidence_is_drawn_up_once_by_a_job_that_is_not_listed(workspace, submit, work, answer, evidence):
     job_id = submit(2)
     answer()
-    assert [workspace.results.explain(job_id, 1).status for _ in range(2)] == ["queued", "queued"]
+    assert [workspace.explanations.explain(job_id, 1).status for _ in range(2)] == ["queued", "queued"]
     inquiry = work.claim()
     assert [text.id for text in work.questioned(inquiry)] == ["q1"]
     assert '"explain":true' in inquiry.job.options
     answer(inquiry, evidence=evidence)
-    assert workspace.results.explain(job_id, 1).evidence == evidence
+    assert workspace.explanations.explain(job_id, 1).evidence == evidence
     assert work.claim() is None
     assert [job.id for job in workspace.jobs.page(JobQuery()).jobs] == [job_id]
     with pytest.raises(NotFoundError):
@@ -109,8 +109,8 @@ def test_evidence_that_came_with_the_result_needs_no_worker_unless_the_rival_dif
 ):
     job_id = submit(explain=True)
     answer(evidence=evidence)
-    assert workspace.results.explain(job_id, 0, "Birch").evidence == evidence
-    assert workspace.results.explain(job_id, 0, "Cedar").status == "queued"
+    assert workspace.explanations.explain(job_id, 0, "Birch").evidence == evidence
+    assert workspace.explanations.explain(job_id, 0, "Cedar").status == "queued"
 
 
 @pytest.mark.parametrize("leader", ["Ash", "Birch"])
@@ -119,10 +119,10 @@ def test_a_later_versions_evidence_says_so_and_is_withheld_if_it_finds_otherwise
 ):
     job_id = submit()
     answer()
-    monkeypatch.setattr("quillprint.service.store.results.full_version", lambda: "later")
-    workspace.results.explain(job_id, 0)
+    monkeypatch.setattr("quillprint.service.store.explanations.full_version", lambda: "later")
+    workspace.explanations.explain(job_id, 0)
     answer(evidence=evidence, candidates=[Candidate(author=leader, probability=0.8)])
-    explanation = workspace.results.explain(job_id, 0)
+    explanation = workspace.explanations.explain(job_id, 0)
     assert explanation.evidence == (evidence if leader == "Ash" else None)
     assert "version of quillprint" in (explanation.note or explanation.error)
 
@@ -130,4 +130,4 @@ def test_a_later_versions_evidence_says_so_and_is_withheld_if_it_finds_otherwise
 def test_an_unusable_text_says_why_it_has_no_evidence(workspace, submit, answer):
     job_id = submit()
     answer(verdict="unusable", candidates=[], notes=["It is empty."])
-    assert workspace.results.explain(job_id, 0).error.endswith("It is empty.")
+    assert workspace.explanations.explain(job_id, 0).error.endswith("It is empty.")

@@ -1,59 +1,49 @@
 """The HTTP API from Python, with waiting, retries and streaming."""
 
-import json
 import os
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from functools import partial
-from tempfile import SpooledTemporaryFile
-from typing import Any, TypedDict, TypeVar, Unpack
-from urllib.parse import quote, urlencode
+from typing import Any, TypedDict, Unpack
+from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
 
-from ..models.errors import InputError, QuillprintError
-from ..models.kinds import ANSWER_TYPES, Kind
-from ..models.options import faults_in
-from ..models.results import Answer, Evidence
-from ..models.results.concordance import Concordance
-from ..models.texts import KnownText, QuestionedText
-from . import limits
-from .connection import Connection
-from .errors import NotFoundError
-from .export import flat_rows
-from .readers import Columns, Source, read_known, read_questioned
-from .schemas.corpora import (
+from ...models.errors import InputError, QuillprintError
+from ...models.kinds import ANSWER_TYPES, Kind
+from ...models.options import faults_in
+from ...models.results import Answer, Evidence
+from ...models.results.concordance import Concordance
+from ...models.texts import KnownText, QuestionedText
+from .. import limits
+from ..errors import NotFoundError
+from ..export import flat_rows
+from ..readers import Columns, Source, read_known, read_questioned
+from ..schemas.corpora import (
     Corpus,
     CorpusList,
     CorpusSummary,
     KnownTextPage,
     KnownTextRead,
     Mending,
-    NewKnownText,
     StoredText,
     TextChoice,
     TextsAdded,
     TextsChanged,
 )
-from .schemas.jobs import UNFINISHED, Job, JobSummary, NewQuestionedText, Question, QuestionedTextRead, Status
-from .schemas.provenance import Provenance
-from .schemas.results import Explanation, ResultFilter, ResultPage, Sort
-from .schemas.server import Readiness
-from .tallies import Tally
+from ..schemas.jobs import UNFINISHED, Job, JobSummary, Question, QuestionedTextRead, Status
+from ..schemas.provenance import Provenance
+from ..schemas.results import Explanation, ResultFilter, ResultPage, Sort
+from ..schemas.server import Readiness
+from ..serialisation import Model
+from ..tallies import Tally
+from .connection import Connection
+from .uploads import Uploading, upload
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 PATIENCE_SECONDS = 300
-
-Model = TypeVar("Model", bound=BaseModel)
-Uploading = Callable[[int, int], None]
-"""Is told how many bytes of how many have been sent."""
-
-_BLOCK_BYTES = 1 << 18
-_LONGEST_QUERY = 4000
-_ROW_FIELDS = [*(NewKnownText.model_fields | NewQuestionedText.model_fields)]
 
 
 class Selection(TypedDict, total=False):
@@ -102,7 +92,7 @@ class Client:
         self, corpus: str, texts: Iterable[KnownText | Mapping[str, Any]], *, uploading: Uploading | None = None
     ) -> TextsAdded:
         """Adds all or none, creating the corpus. A mapping has `author` and `text`, and optionally `id` and `work`."""
-        return _parsed(TextsAdded, self._upload(_path("corpora", corpus, "texts"), {}, texts, {}, uploading))
+        return _parsed(TextsAdded, upload(self._server, _path("corpora", corpus, "texts"), {}, texts, {}, uploading))
 
     def add_files(
         self,
@@ -203,7 +193,7 @@ class Client:
             {"text": text} if isinstance(text, str) else text for text in ([texts] if isinstance(texts, str) else texts)
         )
         headers = {"Idempotency-Key": quote(idempotency_key or secrets.token_hex(16))}
-        return _parsed(Job, self._upload(_path("jobs"), question, rows, headers, uploading))
+        return _parsed(Job, upload(self._server, _path("jobs"), question, rows, headers, uploading))
 
     def submit_files(
         self,
@@ -321,48 +311,6 @@ class Client:
             offset += len(rows)
             if not rows or offset >= page["total"]:
                 return
-
-    def _upload(
-        self,
-        path: str,
-        query: Mapping[str, Any],
-        rows: Iterable[KnownText | QuestionedText | Mapping[str, Any]],
-        headers: dict[str, str],
-        uploading: Uploading | None,
-    ) -> Any:
-        """The rows wait in a file without a name: memory stays flat, and they can be sent again after a break."""
-        with SpooledTemporaryFile(1 << 22) as body:
-            media_type = "application/x-ndjson"
-            if len(urlencode(query, errors="replace")) <= _LONGEST_QUERY:
-                for row in rows:
-                    body.write(_json_line(row))
-            else:  # A long list of words fits in no address, so all goes in one JSON object.
-                texts = [json.loads(_json_line(row)) for row in rows]
-                body.write(json.dumps({**query, "texts": texts}).encode())
-                media_type, query = "application/json", {}
-            size = body.tell()
-
-            def blocks() -> Iterator[bytes]:
-                body.seek(0)
-                for block in iter(partial(body.read, _BLOCK_BYTES), b""):
-                    yield block
-                    if uploading:
-                        uploading(body.tell(), size)
-
-            headers = headers | {"Content-Type": media_type, "Content-Length": str(size)}
-            return self._server.call("POST", path, query, rows=blocks, headers=headers)
-
-
-def _json_line(row: KnownText | QuestionedText | Mapping[str, Any]) -> bytes:
-    if isinstance(row, KnownText | QuestionedText):
-        row = asdict(row)
-    elif not isinstance(row, Mapping):
-        raise InputError(f"A text cannot be a {type(row).__name__}. For files, use add_files or submit_files.")
-    # Only NaN, an empty cell in a data frame, is unequal to itself.
-    cells = {name: row[name] for name in _ROW_FIELDS if row.get(name) is not None and row[name] == row[name]}
-    if "text" in row:
-        cells.setdefault("text", "")
-    return json.dumps(cells, default=str).encode() + b"\n"
 
 
 def _path(*parts: str) -> str:

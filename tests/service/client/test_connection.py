@@ -11,7 +11,7 @@ from stack import free_port
 
 from quillprint.models.errors import InputError, LimitError, QuillprintError
 from quillprint.service.client import Client
-from quillprint.service.connection import Connection
+from quillprint.service.client.connection import Connection
 from quillprint.service.errors import NotFoundError, QueueFullError, UnavailableError
 
 HANG_UP = b""

@@ -16,8 +16,8 @@ import urllib3
 from urllib3 import BaseHTTPResponse, exceptions
 from urllib3.util import Url, parse_url
 
-from ..models.errors import InputError, LimitError, QuillprintError
-from .errors import ConflictError, NotFoundError, QueueFullError, UnavailableError
+from ...models.errors import InputError, LimitError, QuillprintError
+from ..errors import ConflictError, NotFoundError, QueueFullError, UnavailableError
 
 _ERRORS = {400: InputError, 404: NotFoundError, 409: ConflictError, 413: LimitError, 415: InputError, 422: InputError}
 _PASSING = {429: QueueFullError, 502: UnavailableError, 503: UnavailableError, 504: UnavailableError}

@@ -1,0 +1,50 @@
+"""An answer as a row of the table `results`, and back."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from ...models.kinds import ANSWER_TYPES
+from ...models.results import Answer, Result, Verification
+from ..errors import NotFoundError
+from ..serialisation import from_json, to_json
+from .scope import Found, is_position
+from .tables import results
+
+_ANSWERS = select(*results.c["position", "answer", "evidence"]).where(
+    results.c.job_number == bindparam("job"), results.c.position.in_(bindparam("positions"))
+)
+
+
+def result_row(answer: Answer) -> dict[str, Any]:
+    """An answer's columns, apart from its job and position."""
+    fields = vars(answer)
+    row = {name: fields.get(name) for name in ("id", "verdict", "author", "false_alarm_rate")}
+    row |= {"answer": to_json(answer, exclude={"evidence"}), "evidence": None, "confidence": None, "shared": None}
+    if isinstance(answer, Result) and answer.candidates and not answer.withheld:
+        by_nobody = answer.verdict == "none_of_these"
+        row["confidence"] = answer.unknown_probability if by_nobody else answer.candidates[0].probability
+    if isinstance(answer, Verification):
+        row["confidence"] = None if answer.withheld else answer.log10_lr
+        row["shared"] = answer.shared and answer.shared.share
+    if isinstance(answer, Result | Verification) and answer.evidence:
+        row["evidence"] = to_json(answer.evidence)
+    return row
+
+
+def read_answers(connection: Connection, job: Found, positions: Sequence[int]) -> dict[int, Answer]:
+    """Those that there are, in the order asked."""
+    rows = connection.execute(_ANSWERS, {"job": job.number, "positions": list(positions)})
+    answer_type = ANSWER_TYPES[job.kind]
+    found = {}
+    for row in rows:
+        whole = f'{row.answer.removesuffix("}")},"evidence":{row.evidence}}}' if row.evidence else row.answer
+        found[row.position] = from_json(answer_type, whole)
+    return {position: found[position] for position in positions if position in found}
+
+
+def read_answer(connection: Connection, job: Found, position: int) -> Answer:
+    if is_position(position) and (found := read_answers(connection, job, [position])):
+        return found[position]
+    raise NotFoundError(f"The job has no result at position {position}. It has {job.done:,} of {job.total:,} so far.")
