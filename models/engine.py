@@ -1,5 +1,6 @@
 """The engine's front door: train a model, then ask it questions."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from .kinds import KINDS, Kind
 from .limits import check_size
 from .model import Model
 from .numeric.interruption import watched
-from .numeric.kernel import in_threads, threads_for
+from .numeric.kernel import in_threads, thread_count, threads_for
 from .numeric.svm import _sweep
 from .options import Options
 from .preprocessing.corpus import Corpus
@@ -44,6 +45,7 @@ _QUESTIONS: Mapping[Kind, Question] = {
 }
 _SCORES_AT_ONCE = 300_000
 """Texts times authors."""
+_CHARACTERS_AT_ONCE, _FEWEST_CHARACTERS_AT_ONCE = 1_000_000, 100_000
 _SECONDS_BETWEEN_REPORTS = 0.1
 _OMISSIONS_NOTED = 10
 
@@ -83,12 +85,27 @@ def answer(
             ]
             texts, answers = [joined(texts)], [_noting_omissions(found, texts)]
         else:
-            at_once = min(CHUNK_TEXTS, _SCORES_AT_ONCE // model.known.authors)
-            answered = in_threads(lambda chunk: ask(model, chunk, options), chunks(texts, at_once))
+            answered = _in_chunks(ask, model, texts, options)
             answers = list(map(with_reading, chain.from_iterable(answered), texts))
         if claims := [each for each in answers if isinstance(each, Verification)]:
             return list(check_class(model, texts, claims))
         return answers
+
+
+def _in_chunks(
+    ask: Question, model: Model, texts: Sequence[QuestionedText], options: Options
+) -> list[Sequence[Answer]]:
+    """As many chunks for each thread, and large ones, since much of the work is done once for each distinct word."""
+    size, threads = sum(len(text.text) for text in texts), thread_count()
+    turns = max(1, math.ceil(size / threads / _CHARACTERS_AT_ONCE))
+    most_texts = min(CHUNK_TEXTS, _SCORES_AT_ONCE // model.known.authors)
+    parts = list(chunks(texts, most_texts, max(size // (threads * turns) + 1, _FEWEST_CHARACTERS_AT_ONCE)))
+
+    def answer_part(part: Sequence[QuestionedText]) -> Sequence[Answer]:
+        with threads_for(size if len(parts) == 1 else 0):
+            return ask(model, part, options)
+
+    return in_threads(answer_part, parts)
 
 
 def answer_from_texts(

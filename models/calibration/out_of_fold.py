@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
@@ -192,7 +192,9 @@ def score_rounds(
         release_freed_memory()
         return task()
 
-    # The rounds come first, as their signals are freed and the others' stay.
-    tasks = [score(round_, signal) for round_ in rounds for signal in signals]
-    done = in_threads(run, [*tasks, *also])[: len(tasks)]
-    return [np.stack(done[first : first + len(signals)], axis=-1) for first in range(0, len(done), len(signals))]  # type: ignore[arg-type]
+    # The rounds come first, as their signals are freed and the others' stay. The last signals come first, as they
+    # share the fewest features, so that no thread waits for another's.
+    keys = [(round_, signal) for round_ in range(len(rounds)) for signal in reversed(signals)]
+    done = in_threads(run, [*(score(rounds[round_], signal) for round_, signal in keys), *also])
+    scores = dict(zip(keys, cast(list[Array], done), strict=False))
+    return [np.stack([scores[round_, signal] for signal in signals], axis=-1) for round_ in range(len(rounds))]

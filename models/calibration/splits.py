@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Known
-from ..numeric.kernel import Array, bounds_of, owners, ranges
+from ..numeric.kernel import Array, bounds_of, in_ranges, owners
 from ..numeric.sparse import membership, tally
 from ..options import Options
 from ..preprocessing.corpus import Corpus
@@ -41,7 +41,7 @@ def known_passages(corpus: Corpus, preprocessor: Preprocessor, tokens: Tokens, o
     rows = np.concatenate([np.arange(size), parents])
     starts, ends, texts = np.append(starts, snippet_starts), np.append(ends, snippet_ends), texts[rows]
     return Known(
-        tokens.select(ranges(starts, ends), bounds_of(ends - starts)),
+        tokens.stretches(starts, ends),
         preprocessor.language,
         {},
         size=size,
@@ -91,7 +91,7 @@ def _scraps_joined(starts: Array, ends: Array, texts: Array, labels: Array) -> t
 
 def _subjects(preprocessor: Preprocessor, tokens: Tokens, starts: Array, ends: Array) -> csr_array:
     """The passages' content words, weighted by inverse document frequency."""
-    ids, rows = tokens.ids[ranges(starts, ends)], owners(bounds_of(ends - starts))
+    ids, rows = in_ranges(tokens.ids, starts, ends), owners(bounds_of(ends - starts))
     content = preprocessor.language.is_content(tokens.spellings)[ids]
     counts = tally(rows[content], ids[content], (len(starts), len(tokens.spellings.cased)))
     counts.data *= np.log(len(starts) / np.bincount(counts.indices)[counts.indices])

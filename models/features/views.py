@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, in_threads, kernel
+from ..numeric.kernel import Array, bounds_of, in_threads, kernel, shares
 from ..numeric.sparse import WHOLE, parts, rows_of
 from .batch import Batch, Feature, Known
 from .counts import Characters, Counts, Edges, MaskedWords, Shapes, Words
@@ -59,14 +59,19 @@ class Views(Feature[csr_array]):
         frequencies = np.concatenate([totals[:, 0] for totals in moments])
         binary = by_profiles(known)
         room = len(frequencies) if binary else max(_MOST_WEIGHTS // known.authors, _FEWEST_COLUMNS)
-        rarest = max(2, np.partition(frequencies, -room)[-room] + 1 if len(frequencies) > room else 0)
+        at_least = np.bincount(frequencies.astype(np.int32))[::-1].cumsum()
+        rarest = max(2, np.count_nonzero(at_least >= room) if len(frequencies) > room else 0)
         kept = [totals[:, 0] >= rarest for totals in moments]
         weights = _PROFILE_WEIGHTS if binary else {view: known.kind.view_weights[view.__name__] for view in VIEWS}
         bounds = bounds_of([keep.sum() for keep in kept])
         columns = [np.where(keep, first + np.cumsum(keep) - 1, -1) for keep, first in zip(kept, bounds, strict=False)]
-        scales = [np.zeros(len(keep), np.float32) for keep in kept]
-        for scale, totals, keep in zip(scales, moments, kept, strict=True):
-            scale[keep] = _scales(totals[keep].astype(float), known)
+
+        def scales_of(view: int) -> Array:
+            scales = np.zeros(len(kept[view]), np.float32)
+            scales[kept[view]] = _scales(moments[view].compress(kept[view], axis=0).astype(float), known)
+            return scales
+
+        scales = in_threads(scales_of, range(len(VIEWS)))
         return cls([numbers.astype(np.int32) for numbers in columns], scales, bounds, _unit(weights), binary), None
 
     def describe(self, batch: Batch) -> csr_array:
@@ -80,17 +85,31 @@ class Views(Feature[csr_array]):
             # Counts are freed as soon as they are stacked, but those of style will be stacked once more.
             again = STYLE_VIEWS if len(weights) == len(VIEWS) else {}
             counts = [part.of(view) if view in again else part.take(view) for view in VIEWS[: len(weights)]]
-            sizes.append(np.zeros(len(rows), np.int64))
-            for view, kept in enumerate(self.columns[: len(weights)]):
-                _count_kept(*parts(counts[view])[:2], kept, sizes[-1])
+            sizes.append(self._sizes(counts))
             cursors = len(values) + bounds_of(sizes[-1])
             for array in columns, values:
                 array.resize(cursors[-1], refcheck=False)
-            for kept, scales, weight in zip(self.columns, self.scales, weights * WHOLE, strict=False):
-                _append(
-                    *parts(counts.pop(0)), self.binary, _LOGARITHMS, kept, scales, weight, cursors[:-1], columns, values
-                )
+            for view, weight in enumerate(weights * WHOLE):
+                self._append(view, counts.pop(0), weight, cursors[:-1], columns, values)
         return rows_of(values, columns, bounds_of(np.concatenate(sizes)), self.column_bounds[len(weights)])
+
+    def _sizes(self, counts: list[csr_array]) -> Array:
+        """How many columns each row has."""
+        sizes = np.zeros(counts[0].shape[0], np.int64)
+
+        def count(rows: slice) -> None:
+            for matrix, kept in zip(counts, self.columns, strict=False):
+                _count_kept(*parts(matrix, rows)[:2], kept, sizes[rows])
+
+        in_threads(count, shares(len(sizes)))
+        return sizes
+
+    def _append(self, view: int, counts: csr_array, weight: float, cursors: Array, *stacked: Array) -> None:
+        """Writes a view's columns and values at each row's cursor, which moves on."""
+        weighting = self.binary, _LOGARITHMS, self.columns[view], self.scales[view], weight
+        in_threads(
+            lambda rows: _append(*parts(counts, rows), *weighting, cursors[rows], *stacked), shares(len(cursors))
+        )
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -37,7 +38,7 @@ class Vocabulary(Feature[csr_array]):
 
     def columns(self, spellings: Spellings) -> Array:
         """Each spelling's column, or -1."""
-        return np.array([self.numbers.get(word, -1) for word in spellings.lower], np.int32)
+        return np.fromiter(map(self.numbers.get, spellings.lower, repeat(-1)), np.int32, len(spellings.lower))
 
     def describe(self, batch: Batch) -> csr_array:
         return count_tokens(batch, self.columns(batch.tokens.spellings)[batch.tokens.ids], len(self.words))

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
+from itertools import islice
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -39,11 +40,14 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
+def thread_count() -> int:
+    return 1 if small_job.get() else int(os.environ.get("QUILLPRINT_THREADS") or min(os.cpu_count() or 1, 4))
+
+
 def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
     """`map` on up to QUILLPRINT_THREADS threads. Kernels release the GIL, and no outcome depends on the number."""
     items = list(items)
-    threads = min(len(items), int(os.environ.get("QUILLPRINT_THREADS") or min(os.cpu_count() or 1, 4)))
-    abandoned = Event()
+    threads, abandoned = min(len(items), thread_count()), Event()
 
     def stop_if_abandoned() -> None:
         if abandoned.is_set():
@@ -54,7 +58,7 @@ def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[O
             checkpoint()
             return work(item)
 
-    if threads <= 1 or small_job.get():
+    if threads <= 1:
         return list(map(step, items))
     with ThreadPoolExecutor(threads) as pool:
         try:
@@ -64,6 +68,24 @@ def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[O
             return [future.result() for future in futures]
         finally:  # After Ctrl-C or one thread's failure, the others end at their next checkpoint.
             abandoned.set()
+
+
+def at_once(first: Callable[[], Item], second: Callable[[], Outcome]) -> tuple[Item, Outcome]:
+    """`in_threads` for two different pieces of work."""
+    return cast(tuple[Item, Outcome], tuple(in_threads(lambda work: work(), [first, second])))
+
+
+def in_turns(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """`in_threads` for outcomes that are large: each thread does one, and then they are handed on."""
+    items = iter(items)
+    while turn := list(islice(items, thread_count())):
+        yield from in_threads(work, turn)
+
+
+def shares(count: int) -> list[slice]:
+    """A slice of so many items for each thread."""
+    threads = thread_count()
+    return [slice(count * thread // threads, count * (thread + 1) // threads) for thread in range(threads)]
 
 
 @contextmanager
@@ -84,12 +106,15 @@ def extend(array: Array, more: Array) -> None:
 
 def bounds_of(sizes: npt.ArrayLike) -> Array:
     """Where each of consecutive stretches of these sizes starts, and where the last ends."""
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)]).astype(np.int64)
+    sizes = np.asarray(sizes)
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    bounds[1:] = sizes
+    return bounds.cumsum(out=bounds)
 
 
 def owners(bounds: Array) -> Array:
     """The stretch that each position belongs to."""
-    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), bounds[1:] - bounds[:-1])
 
 
 def ranges(starts: Array, ends: Array) -> Array:
@@ -97,6 +122,14 @@ def ranges(starts: Array, ends: Array) -> Array:
     sizes = ends - starts
     bounds = bounds_of(sizes)
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def in_ranges(values: Array, starts: Array, ends: Array) -> Array:
+    """`values[ranges(starts, ends)]`, without making the positions."""
+    found = np.empty((ends - starts).sum(), values.dtype)
+    firsts, lasts = (places.astype(np.int64) * values.itemsize for places in (starts, ends))
+    _copy(np.ascontiguousarray(values).view(np.uint8), firsts, lasts, found.view(np.uint8))
+    return found
 
 
 def sums(values: Array, bounds: Array) -> Array:
@@ -113,3 +146,13 @@ def _sum(values: Array, bounds: Array, totals: Array) -> None:
         for i in range(np.uint64(bounds[stretch]), np.uint64(bounds[stretch + 1])):
             total += values[i]
         totals[stretch] = total
+
+
+@kernel
+def _copy(values: Array, starts: Array, ends: Array, found: Array) -> None:
+    size = 0
+    for stretch in range(len(starts)):
+        source, target = values[starts[stretch] : ends[stretch]], found[size:]
+        for i in range(len(source)):
+            target[i] = source[i]
+        size += len(source)

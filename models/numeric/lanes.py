@@ -1,7 +1,8 @@
-"""Two operations on a table's rows that numba cannot express: whole vector instructions, and fetching ahead.
+"""The two loops of a sparse row and a table that numba cannot compile well.
 
-Multiplying a sparse row by a table reads the table's rows in no order, and spends most of its time waiting for them.
-These are compiled into the kernels that use them, so after a change here delete numba's cache (`__pycache__`).
+Such a loop visits the table's rows in no order, and would spend most of its time waiting for them. These fetch rows
+ahead, and keep a whole row's sums in the processor's vector registers. They are compiled into the kernels that use
+them, so after a change here delete numba's cache (`__pycache__`).
 """
 
 from collections.abc import Callable
@@ -16,11 +17,12 @@ from numba.extending import intrinsic
 from .kernel import Array
 
 LANES = 8
-AHEAD = 32
+"""A table's width is a multiple of this."""
+_AHEAD = 32
 """How many rows before it is needed a row is asked for."""
 _LINE = 64  # Bytes in a cache line.
-_MOST_FETCHED = 128  # Columns. The processor follows a longer row by itself.
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_BLOCK = 96  # Columns that are summed in one pass: as many as fit in AVX2's registers.
+_FUSED = ["contract"]
 _intrinsic: Callable[..., Any] = intrinsic
 
 
@@ -32,48 +34,127 @@ def table(rows: int, columns: int, kind: type = np.float32) -> Array:
     return memory[first : first + rows * width].reshape(rows, width)
 
 
-@_intrinsic
-def add_scaled(_: Any, target: Any, target_row: Any, factor: Any, source: Any, source_row: Any) -> Any:
-    """`target[target_row] += factor * source[source_row]`, for two tables of one width. `source` may hold integers."""
-
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        into, width = _row(context, builder, target, *arguments[:2])
-        given, _ = _row(context, builder, source, *arguments[3:])
-        factors, read = ir.Constant(_VECTOR, None), ir.VectorType(context.get_data_type(source.dtype), LANES)
-        for lane in range(LANES):
-            factors = builder.insert_element(factors, arguments[2], ir.IntType(32)(lane))
-        with cgutils.for_range_slice(builder, width.type(0), width, width.type(LANES)) as (column, _):
-            sums = builder.bitcast(builder.gep(into, [column]), _VECTOR.as_pointer())
-            terms = builder.load(builder.bitcast(builder.gep(given, [column]), read.as_pointer()), align=1)
-            terms = terms if read == _VECTOR else builder.sitofp(terms, _VECTOR)
-            scaled = builder.fmul(factors, terms, flags=["contract"])
-            builder.store(builder.fadd(builder.load(sums, align=1), scaled, flags=["contract"]), sums, align=1)
-
-    if target.layout == source.layout == "C" and target.dtype == types.float32:
-        return types.void(target, types.intp, types.float32, source, types.intp), generate
-    return None
+def table_of(values: Array) -> Array:
+    padded = table(*values.shape)
+    padded[:, : values.shape[1]] = values
+    return padded
 
 
 @_intrinsic
-def fetch(_: Any, source: Any, row: Any) -> Any:
-    """Asks for a table's row to be brought into the cache."""
+def gather(_: Any, sums: Any, source: Any, rows: Any, factors: Any) -> Any:
+    """`sums[:] = factors @ source[rows]`. The table `source` may hold integers."""
 
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        first, width = _row(context, builder, source, *arguments)
-        number, byte, most = ir.IntType(32), ir.IntType(8).as_pointer(), width.type(_MOST_FETCHED)
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        loop = _Loop(context, builder, signature, arguments)
+
+        def block(column: Any, size: int) -> None:
+            places = loop.vectors(loop.vector.data, column, size)
+            totals = [cgutils.alloca_once_value(builder, _floats(place)(None)) for place in places]
+
+            def add(row: Any, factor: Any) -> None:
+                for total, place in zip(totals, loop.vectors(row, column, size), strict=True):
+                    builder.store(loop.plus_scaled(builder.load(total), factor, loop.load(place)), total)
+
+            loop.for_each_row(column, size, add, fetching=True)
+            for total, place in zip(totals, places, strict=True):
+                builder.store(builder.load(total), place, align=1)
+
+        loop.for_each_block(block)
+
+    return _signature(sums, source, rows, factors), generate
+
+
+@_intrinsic
+def scatter(_: Any, moves: Any, target: Any, rows: Any, factors: Any) -> Any:
+    """`target[rows] += np.outer(factors, moves)`, for rows that `gather` has just brought into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        loop = _Loop(context, builder, signature, arguments)
+
+        def block(column: Any, size: int) -> None:
+            terms = [loop.load(place) for place in loop.vectors(loop.vector.data, column, size)]
+
+            def add(row: Any, factor: Any) -> None:
+                for term, place in zip(terms, loop.vectors(row, column, size), strict=True):
+                    builder.store(loop.plus_scaled(loop.load(place), factor, term), place, align=1)
+
+            loop.for_each_row(column, size, add, fetching=False)
+
+        loop.for_each_block(block)
+
+    return _signature(moves, target, rows, factors), generate
+
+
+def _signature(vector: Any, *others: Any) -> Any:
+    if vector.dtype != types.float32 or any(array.layout != "C" for array in (vector, *others)):
+        raise TypeError("The arrays must be contiguous, and the first must be of float32.")
+    return types.void(vector, *others)
+
+
+def _floats(place: Any) -> Any:
+    return ir.VectorType(ir.FloatType(), place.type.pointee.count)
+
+
+class _Loop:
+    """Writes the machine code that `gather` and `scatter` share."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        self.context, self.builder, self.kinds = context, builder, signature.args
+        self.vector, self.table, self.rows, self.factors = (
+            context.make_array(kind)(context, builder, value) for kind, value in zip(self.kinds, arguments, strict=True)
+        )
+        self.width = builder.extract_value(self.table.shape, 1)
+
+    def for_each_block(self, write: Callable[[Any, int], None]) -> None:
+        """Registers cannot be indexed, so the code is written out for each size that a block of columns can have."""
+        builder, number = self.builder, self.width.type
+        with cgutils.for_range_slice(builder, number(0), self.width, number(_BLOCK)) as (column, _):
+            left = builder.sub(self.width, column)
+            for size in range(LANES, _BLOCK + 1, LANES):
+                with builder.if_then(builder.icmp_signed("==" if size < _BLOCK else ">=", left, number(size))):
+                    write(column, size)
+
+    def for_each_row(self, column: Any, size: int, write: Callable[[Any, Any], None], *, fetching: bool) -> None:
+        builder, count = self.builder, self.rows.nitems
+        last = builder.sub(count, count.type(1))
+        with cgutils.for_range(builder, count) as turn:
+            if fetching:
+                ahead = builder.add(turn.index, count.type(_AHEAD))
+                self._fetch(self._row(builder.select(builder.icmp_signed("<", ahead, last), ahead, last)), column, size)
+            write(self._row(turn.index), self._item(self.factors, self.kinds[3], turn.index, types.float32))
+
+    def vectors(self, row: Any, column: Any, size: int) -> list[Any]:
+        """Pointers that cover a block of a row, with the widest vectors that any processor has."""
+        builder, places = self.builder, []
+        for first in range(0, size, 2 * LANES):
+            kind = ir.VectorType(row.type.pointee, min(2 * LANES, size - first))
+            places.append(
+                builder.bitcast(builder.gep(row, [builder.add(column, column.type(first))]), kind.as_pointer())
+            )
+        return places
+
+    def load(self, place: Any) -> Any:
+        values = self.builder.load(place, align=1)
+        return values if values.type == _floats(place) else self.builder.sitofp(values, _floats(place))
+
+    def plus_scaled(self, total: Any, factor: Any, terms: Any) -> Any:
+        builder, number = self.builder, ir.IntType(32)
+        first = builder.insert_element(terms.type(None), factor, number(0))
+        factors = builder.shuffle_vector(first, first, ir.VectorType(number, terms.type.count)(None))
+        return builder.fadd(total, builder.fmul(factors, terms, flags=_FUSED), flags=_FUSED)
+
+    def _item(self, array: Any, kind: Any, index: Any, wanted: Any) -> Any:
+        value = self.builder.load(self.builder.gep(array.data, [index]))
+        return self.context.cast(self.builder, value, kind.dtype, wanted)
+
+    def _row(self, index: Any) -> Any:
+        row = self._item(self.rows, self.kinds[2], index, types.intp)
+        return self.builder.gep(self.table.data, [self.builder.mul(row, self.width)])
+
+    def _fetch(self, row: Any, column: Any, size: int) -> None:
+        builder, number, byte = self.builder, ir.IntType(32), ir.IntType(8).as_pointer()
         signature = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
         prefetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-        end = builder.select(builder.icmp_signed("<", width, most), width, most)
-        line = end.type(8 * _LINE // source.dtype.bitwidth)
-        with cgutils.for_range_slice(builder, end.type(0), end, line) as (column, _):
-            address = builder.bitcast(builder.gep(first, [column]), byte)
+        for offset in (*range(0, size - 1, 8 * _LINE // self.kinds[1].dtype.bitwidth), size - 1):
+            address = builder.bitcast(builder.gep(row, [builder.add(column, column.type(offset))]), byte)
             builder.call(prefetch, [address, number(0), number(3), number(1)])  # To read, to keep, as data.
-
-    return types.void(source, types.intp), generate
-
-
-def _row(context: Any, builder: Any, kind: Any, source: Any, row: Any) -> tuple[Any, Any]:
-    """A pointer to the row, and its length."""
-    array = context.make_array(kind)(context, builder, source)
-    width = builder.extract_value(array.shape, 1)
-    return builder.gep(array.data, [builder.mul(row, width)]), width

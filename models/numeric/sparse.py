@@ -7,7 +7,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from .interruption import steps
 from .kernel import Array, bounds_of, kernel
+from .lanes import LANES, gather
 
 WHOLE = 65535
 """A matrix of fractions may hold them in two bytes each, as so many parts of this."""
@@ -29,8 +31,9 @@ def _empty(rows: int, columns: int) -> csr_array:
     return csr_array((rows, columns), dtype=np.float32)
 
 
-def parts(matrix: csr_array) -> tuple[Array, Array, Array]:
-    return matrix.indptr.astype(np.int32, copy=False), matrix.indices.astype(np.int32, copy=False), matrix.data
+def parts(matrix: csr_array, rows: slice | None = None) -> tuple[Array, Array, Array]:
+    starts = matrix.indptr if rows is None else matrix.indptr[rows.start : rows.stop + 1]
+    return starts.astype(np.int32, copy=False), matrix.indices.astype(np.int32, copy=False), matrix.data
 
 
 def unit_of(matrix: csr_array) -> np.float32:
@@ -41,6 +44,17 @@ def unit_of(matrix: csr_array) -> np.float32:
 def rows_at_once(matrix: csr_array, width: int) -> int:
     """How many rows a kernel may multiply by so many columns between two checkpoints."""
     return _PRODUCTS_AT_ONCE * matrix.shape[0] // (int(matrix.indptr[-1]) * width + 1)
+
+
+def dense_product(matrix: csr_array, rows: Array, table: Array) -> Array:
+    """`matrix[rows] @ table`, for a table whose width is a multiple of LANES."""
+    if table.shape[1] % LANES:
+        raise ValueError(f"A table cannot have {table.shape[1]} columns.")
+    result = np.empty((len(rows), table.shape[1]), np.float32)
+    for step in steps(len(rows), rows_at_once(matrix, table.shape[1])):
+        _dense_product(*parts(matrix), rows[step], table, result[step])
+    result *= unit_of(matrix)
+    return result
 
 
 def membership(groups: Array, size: int, weights: Array | float = 1.0) -> csr_array:
@@ -78,6 +92,12 @@ def mean_rows(groups: Iterable[tuple[csr_array, Array]], width: int) -> Iterator
         found = columns[: _sum_rows(*parts(matrix), rows, totals, columns)].copy()
         yield found, totals[found] * np.float32(unit_of(matrix) / max(len(rows), 1))
         totals[found] = 0
+
+
+@kernel
+def _dense_product(starts: Array, columns: Array, values: Array, rows: Array, table: Array, result: Array) -> None:
+    for r, row in enumerate(rows):
+        gather(result[r], table, columns[starts[row] : starts[row + 1]], values[starts[row] : starts[row + 1]])
 
 
 @kernel

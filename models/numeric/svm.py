@@ -13,10 +13,9 @@ from scipy.sparse import csr_array
 
 from .interruption import steps
 from .kernel import Array, kernel
-from .lanes import AHEAD, add_scaled, fetch, table
-from .sparse import parts, rows_at_once, unit_of
+from .lanes import gather, scatter, table
+from .sparse import dense_product, parts, rows_at_once, unit_of
 from .stored import Stored
-from .weights import Weights
 
 BIAS = 0.1
 """The constant feature that stands for the intercept."""
@@ -24,7 +23,8 @@ BIAS = 0.1
 
 @dataclass(eq=False)
 class Svm(Stored):
-    weights: Weights
+    weights: Array
+    """A `table` with a row for each feature."""
     intercepts: Array
 
     @classmethod
@@ -49,14 +49,14 @@ class Svm(Stored):
                 _sweep(*parts(features), unit, *problem, order[step], duals, ledger, weights)
         stepped, at_centre = ledger
         _subtract_outer(weights, centre, stepped)
-        return cls(Weights.of_table(weights, authors), (constant * stepped - at_centre)[:authors])
+        return cls(weights, (constant * stepped - at_centre)[:authors])
 
     def scores(self, features: csr_array, rows: Array) -> Array:
-        return self.weights.product(features, rows) + self.intercepts
+        return dense_product(features, rows, self.weights)[:, : len(self.intercepts)] + self.intercepts
 
     def column(self, author: int, features: Array) -> Array:
         """The author's weights for these features."""
-        return self.weights.column(author, features)
+        return self.weights[features, author].astype(float)
 
 
 @kernel
@@ -113,28 +113,21 @@ def _sweep(
 ) -> None:
     """The ledger holds all steps so far, and centre·weights."""
     stepped, at_centre = ledger[0], ledger[1]
-    # Two sums, so that an addition need not wait for the one before.
-    sums, moves = np.zeros((2, weights.shape[1]), np.float32), np.zeros((1, weights.shape[1]), np.float32)
+    sums, moves = np.zeros(weights.shape[1], np.float32), np.zeros(weights.shape[1], np.float32)
     for text in order:
-        first, last = int(starts[rows[text]]), int(starts[rows[text] + 1])
-        sums[:] = 0
-        for i in range(first, last):
-            fetch(weights, columns[min(i + AHEAD, last - 1)])
-            add_scaled(sums, i & 1, values[i], weights, columns[i])
+        first, last = starts[rows[text]], starts[rows[text] + 1]
+        gather(sums, weights, columns[first:last], values[first:last])
         curvature = ridges[text] + constant - 2 * overlaps[text] + squares[text]
         moved = False
         for author in present:
             sign = 1.0 if author == labels[text] else -1.0
-            score = unit * (sums[0, author] + sums[1, author])
-            score += (constant - overlaps[text]) * stepped[author] - at_centre[author]
+            score = unit * sums[author] + (constant - overlaps[text]) * stepped[author] - at_centre[author]
             gradient = sign * score - margins[text] + ridges[text] * duals[text, author]
             change = max(-duals[text, author], -gradient / curvature)
             duals[text, author] += change
-            moves[0, author] = sign * change * unit
+            moves[author] = sign * change * unit
             stepped[author] += sign * change
             at_centre[author] += sign * change * overlaps[text]
             moved |= change != 0
         if moved:
-            for i in range(first, last):
-                fetch(weights, columns[min(i + AHEAD, last - 1)])
-                add_scaled(weights, columns[i], values[i], moves, 0)
+            scatter(moves, weights, columns[first:last], values[first:last])

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from .interruption import checkpoint, steps
 from .kernel import Array, bounds_of, kernel
-from .lanes import AHEAD, add_scaled, fetch, table
+from .lanes import gather, table
 from .memory import release_freed_memory
 from .sparse import parts, rows_at_once, unit_of
 from .stored import Stored
@@ -37,19 +37,6 @@ class Weights(Stored):
     """Each feature's stretch of `authors` and `values`."""
     authors: Array
     values: Array
-
-    @classmethod
-    def of_table(cls, dense: Array, width: int) -> Self:
-        """From a `table` with a row for each feature."""
-        listed = np.zeros(0, np.uint32), np.zeros(0, np.uint16), np.zeros(0, np.float32)
-        return cls(width, 1.0, dense[None], np.arange(len(dense), dtype=np.int32), *listed)
-
-    @classmethod
-    def of_columns(cls, by_author: Array) -> Self:
-        """From an array with a row for each author."""
-        dense = table(by_author.shape[1], len(by_author))
-        dense[:, : len(by_author)] = by_author.T
-        return cls.of_table(dense, len(by_author))
 
     @classmethod
     def of_authors(cls, given: Iterable[tuple[Array, Array]], features: int, *, within: float | None = None) -> Self:
@@ -148,10 +135,10 @@ def _multiply(
     for row in rows:
         longest = max(longest, row_starts[row + 1] - row_starts[row])
         total_size += row_starts[row + 1] - row_starts[row]
-    room = min(longest * together, total_size) + AHEAD + 1
-    common, factors, rare = np.zeros(room, np.uint32), np.empty(room, np.float32), np.empty(room, np.uint32)
+    room = min(longest * together, total_size) + 1
+    common, factors, rare = np.empty(room, np.uint32), np.empty(room, np.float32), np.empty(room, np.uint32)
     bounds, width = np.zeros(together + 1, np.int64), dense.shape[2]
-    sums = np.empty((2, width), np.float32)  # Two, so that an addition need not wait for the one before.
+    sums = np.empty(width, np.float32)
     for first in range(0, len(rows), together):
         count, commons = min(together, len(rows) - first), 0
         for r in range(count):
@@ -171,9 +158,6 @@ def _multiply(
         for t in range(len(dense)):
             tile = dense[t]
             for r in range(count):
-                sums[:] = 0
-                for k in range(bounds[r], bounds[r + 1]):
-                    fetch(tile, common[np.uint32(k + AHEAD)])
-                    add_scaled(sums, (k - bounds[r]) & 1, factors[np.uint32(k)], tile, common[np.uint32(k)])
+                gather(sums, tile, common[bounds[r] : bounds[r + 1]], factors[bounds[r] : bounds[r + 1]])
                 for j in range(min(width, result.shape[1] - t * width)):
-                    result[first + r, t * width + j] += sums[0, j] + sums[1, j]
+                    result[first + r, t * width + j] += sums[j]

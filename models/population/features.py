@@ -25,6 +25,9 @@ PIECE_TOKENS = 420
 
 # The families of n-grams, as the first of each kind's consecutive lengths.
 CHARACTERS, WORDS, SHAPES, FRAMES, FAMILIES = 0, 4, 6, 11, 13
+_OF_TOKENS = FAMILIES - WORDS
+_TO_THE_MIDDLE = (np.array([1, 2, 1, 2, 3, 4, 5, 2, 3]) - 1) // 2
+"""For each family from WORDS on: from an n-gram's last token, by its length."""
 _SHORT_WORD = 3
 _TOKENS_AT_ONCE = 1 << 16
 _ZERO, _BLANK = ord("0"), ord(" ")
@@ -64,12 +67,12 @@ class Pieces:
             yield rows, type(self)(self.tokens, self.firsts[rows], self.lasts[rows], self.texts[rows])
 
     def count(self, columns: Array, width: int) -> tuple[csr_array, Array]:
-        """Each piece's log(1 + count) of the features, at unit length, and how many it has of each family.
+        """Each piece's log(1 + count) of the features, at unit length, and how many of its words are features.
 
         `columns` gives each hash its column. Column 0 is for the hashes that are no feature, and stays empty.
         """
         room = self._room()
-        bounds, found = np.zeros(len(room) + 1, np.int32), np.zeros((len(room), FAMILIES), np.int32)
+        bounds, found = np.zeros(len(room) + 1, np.int32), np.zeros(len(room), np.int32)
         indices, values = np.empty(room.sum() + 1, np.int32), np.empty(room.sum() + 1, np.float32)
         _count(
             *self._arrays(),
@@ -88,16 +91,18 @@ class Pieces:
     def occurrences(self) -> Iterator[tuple[Array, Array]]:
         """For each piece, the hash of every n-gram and the token in its middle."""
         for first, last, room in zip(self.firsts, self.lasts, self._room(), strict=True):
-            hashes, places, families = np.empty((3, room), np.int32)
-            size = _hash_ngrams(*self._arrays(), first, last, hashes, places, families)
-            yield hashes[:size], places[:size]
+            hashes, spans = np.empty(room, np.uint32), np.empty(last - first, np.int32)
+            size = _hash_ngrams(*self._arrays(), first, last, hashes, spans)
+            tokens = np.arange(first, last)
+            middles = np.maximum(tokens[:, None] - _TO_THE_MIDDLE, first)
+            yield hashes[:size], np.append(middles, np.repeat(tokens, WORDS * spans))
 
     def _arrays(self) -> tuple[Array, Array, Array]:
         return self.tokens.characters, self.tokens.starts, KINDS
 
     def _room(self) -> Array:
         characters = self.tokens.starts[self.lasts].astype(np.int64) - self.tokens.starts[self.firsts]
-        return WORDS * characters + (FAMILIES - WORDS) * self.sizes
+        return WORDS * characters + _OF_TOKENS * self.sizes
 
 
 @kernel
@@ -108,16 +113,21 @@ def _mix(key: np.uint64, symbol: np.uint64) -> np.uint64:
 
 @kernel
 def _hash_ngrams(
-    characters: Array, starts: Array, kinds: Array, first: int, last: int, hashes: Array, places: Array, families: Array
+    characters: Array, starts: Array, kinds: Array, first: int, last: int, hashes: Array, spans: Array
 ) -> int:
-    """An n-gram's key is that of the shorter one that ended just before, mixed with one more symbol."""
-    keys, size, shift = np.zeros(FAMILIES, np.uint64), 0, np.uint64(64 - HASH_BITS)
+    """An n-gram's key is that of the shorter one that ended just before, mixed with one more symbol.
+
+    The hashes are each token's n-grams of tokens, then all n-grams of characters. `spans` gets how many characters
+    each token has.
+    """
+    keys, shift = np.zeros(FAMILIES, np.uint64), np.uint64(64 - HASH_BITS)
+    size = np.uint32(_OF_TOKENS * (last - first))
     one = two = three = previous_frame = np.uint64(0)
     for token in range(first, last):
         start, end = starts[token], starts[token + 1]
         word, ending, length, capitals = np.uint64(WORDS), np.uint64(0), 0, 0
-        for i in range(start, end):
-            kind = kinds[characters[i]]
+        for i in range(np.uint64(start), np.uint64(end)):
+            kind = kinds[np.uint32(characters[i])]
             symbol = np.uint64(_ZERO if kind == DIGIT else characters[i] if kind > BREAK else _BLANK)
             four, three, two, one = (
                 _mix(three, symbol),
@@ -126,9 +136,8 @@ def _hash_ngrams(
                 _mix(np.uint64(1), symbol),
             )
             for family, key in enumerate((one, two, three, four)):
-                at = np.uint32(size)
-                hashes[at], places[at], families[at] = key >> shift, token, family
-                size += 1
+                hashes[np.uint32(size + family)] = key >> shift
+            size = np.uint32(size + WORDS)
             if kind <= BREAK:  # Any white space is one blank.
                 break
             word, ending = _mix(word, symbol), (ending << np.uint64(32)) | symbol
@@ -146,9 +155,8 @@ def _hash_ngrams(
         keys[FRAMES + 1], keys[FRAMES] = _mix(keys[FRAMES], frame), _mix(previous_frame, frame)
         previous_frame = _mix(np.uint64(FRAMES), frame)
         for family in range(WORDS, FAMILIES):
-            before = family - (WORDS if family < SHAPES else SHAPES if family < FRAMES else FRAMES - 1)
-            hashes[size], places[size], families[size] = keys[family] >> shift, max(first, token - before // 2), family
-            size += 1
+            hashes[np.uint32(_OF_TOKENS * (token - first) + family - WORDS)] = keys[family] >> shift
+        spans[token - first] = min(length + 1, end - start)
     return size
 
 
@@ -167,23 +175,25 @@ def _count(
     values: Array,
     found: Array,
 ) -> None:
-    hashes, places, families = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.int32)
-    counts, logs, size = np.zeros(width, np.int32), np.log1p(np.arange(256)), 0
+    hashes, spans = np.empty(room, np.uint32), np.empty(room, np.int32)
+    counts, logs = np.zeros(width, np.uint32), np.log1p(np.arange(256)).astype(np.float32)
     for piece in range(len(firsts)):
-        counts[0] = 1  # So that it is never listed as new.
-        hashed = _hash_ngrams(characters, starts, kinds, firsts[piece], lasts[piece], hashes, places, families)
+        hashed = _hash_ngrams(characters, starts, kinds, firsts[piece], lasts[piece], hashes, spans)
         for i in range(hashed):  # By themselves, many of these look-ups wait for memory at once.
-            hashes[i] = columns[np.uint32(hashes[i])]
+            hashes[i] = columns[hashes[i]]
+        for token in range(lasts[piece] - firsts[piece]):
+            found[piece] += hashes[_OF_TOKENS * token] > 0
+        used, logged, size, square = indices[bounds[piece] :], values[bounds[piece] :], np.uint32(0), 0.0
+        counts[0] = 1  # So that it is never listed as new.
         for i in range(hashed):
-            column = np.uint32(hashes[i])
-            indices[np.uint32(size)] = column
-            size += counts[column] == 0
+            column = used[size] = hashes[i]
+            size = np.uint32(size + (counts[column] == 0))
             counts[column] += 1
-            found[piece, np.uint32(families[i])] += column > 0
-        square = 0.0
-        for i in range(bounds[piece], size):
-            count, counts[indices[i]] = counts[indices[i]], 0
-            values[i] = logs[count] if count < len(logs) else np.log1p(count)
-            square += values[i] ** 2
-        values[bounds[piece] : size] /= np.float32(np.sqrt(square))
-        bounds[piece + 1] = size
+        for i in range(size):
+            count, counts[np.uint32(used[i])] = counts[np.uint32(used[i])], 0
+            logged[i] = logs[count] if count < len(logs) else np.log1p(count)
+            square += logged[i] ** 2
+        shrink = np.float32(1 / np.sqrt(square))
+        for i in range(size):
+            logged[i] *= shrink
+        bounds[piece + 1] = bounds[piece] + size

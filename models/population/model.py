@@ -10,11 +10,12 @@ import numpy as np
 from ..errors import InputError
 from ..key import population_file
 from ..numeric.clusters import unit_rows
-from ..numeric.kernel import Array, kernel
-from ..numeric.sparse import membership, parts
+from ..numeric.kernel import Array
+from ..numeric.lanes import table_of
+from ..numeric.sparse import dense_product, membership
 from ..numeric.stored import Stored
 from ..preprocessing.tokens import Tokens
-from .features import HASH_BITS, WORDS, Pieces
+from .features import HASH_BITS, Pieces
 
 GENRES = "blogs", "essays"
 COVERAGE = "known_words", "typicality", "log_writers", *GENRES
@@ -74,9 +75,11 @@ class Population(Stored):
         vectors = np.zeros((len(pieces.sizes), self.weights.shape[1]), np.float32)
         cosines, words = np.zeros((len(vectors), len(self.pools))), np.zeros(len(vectors))
         for rows, batch in pieces.batches():
-            features, found = batch.count(self._columns, len(self.weights))
-            _project(*parts(features), self.weights, self.scales, vectors[rows])
-            cosines[rows], words[rows] = features @ self._centres, found[:, WORDS]
+            features, words[rows] = batch.count(self._columns, len(self.weights))
+            each = np.arange(features.shape[0])
+            cosines[rows] = dense_product(features, each, self._centres)[:, : len(self.pools)]
+            features.data *= self.scales.take(features.indices)
+            vectors[rows] = dense_product(features, each, self.weights)
         nearest = cosines.argmax(axis=1)
         expected = (powers_of_length(pieces.sizes) * self.usual[nearest, :-1]).sum(axis=1)
         typicality = np.clip((cosines.max(axis=1) - expected) / self.usual[nearest, -1], -8, 3)
@@ -93,7 +96,7 @@ class Population(Stored):
         for (hashes, places), direction in zip(pieces.occurrences(), directions, strict=True):
             columns = self._columns[hashes]
             used, which, counts = np.unique(columns[columns > 0], return_inverse=True, return_counts=True)
-            nearest = (np.log1p(counts) @ self._centres[used]).argmax()
+            nearest = (np.log1p(counts) @ self._centres[used, : len(self.pools)]).argmax()
             rows = self.weights[used] * self.scales[used, None] - np.outer(
                 self._centres[used, nearest], self.common[nearest]
             )
@@ -108,7 +111,7 @@ class Population(Stored):
 
     @cached_property
     def _centres(self) -> Array:
-        return self.centres.astype(np.float32)
+        return table_of(self.centres)
 
 
 def columns_of(hashes: Array) -> Array:
@@ -133,13 +136,3 @@ def _load(path: Path) -> Population:
             return Population.from_arrays(arrays)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not a population model. Check the setting QUILLPRINT_POPULATION.") from error
-
-
-@kernel
-def _project(starts: Array, columns: Array, values: Array, weights: Array, scales: Array, vectors: Array) -> None:
-    for piece in range(len(vectors)):
-        vector = vectors[piece]
-        for i in range(starts[piece], starts[piece + 1]):
-            value, row = values[i] * scales[np.uint32(columns[i])], weights[np.uint32(columns[i])]
-            for dimension in range(len(vector)):
-                vector[dimension] += value * np.float32(row[dimension])

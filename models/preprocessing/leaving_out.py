@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError
-from ..numeric.kernel import bounds_of, sums
 from ..numeric.stored import Stored
 from ..options import Options
 from .characters import BREAK, KINDS
@@ -40,8 +39,7 @@ class LeavingOut(Stored):
         gaps = gaps[(KINDS[characters[starts[gaps] - 1]] > BREAK) & ~np.isin(gaps, tokens.bounds)]
         characters[starts[gaps]] = ord(" ")
         starts[gaps] += 1
-        spaced = replace(tokens, starts=starts, characters=characters)
-        return spaced.select(np.flatnonzero(kept), bounds_of(sums(kept, tokens.bounds)))
+        return replace(tokens, starts=starts, characters=characters).keeping(kept)
 
 
 def listed_spellings(words: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, sums
+from ..numeric.kernel import Array, at_once, bounds_of
 from ..numeric.stored import Stored
 from .covers import Covers
 from .names import Names
@@ -33,7 +33,7 @@ class Screened:
         kept = self.reasons == KEPT
         if spared is not None:
             kept |= np.repeat(spared, np.diff(tokens.bounds))
-        return tokens if kept.all() else tokens.select(np.flatnonzero(kept), bounds_of(sums(kept, tokens.bounds)))
+        return tokens if kept.all() else tokens.keeping(kept)
 
 
 @dataclass(eq=False)
@@ -45,23 +45,29 @@ class Screen(Stored):
 
     @classmethod
     def learn(cls, known: Tokens, authors: list[str], kind: TextKind) -> Self:
-        lines = RepeatedLines.learn(known, kind)
-        return cls(SharedWording.learn(known), Names.learn(known, authors), lines, Covers.learn(known, kind))
+        wording, (names, lines, covers) = at_once(
+            lambda: SharedWording.learn(known),
+            lambda: (Names.learn(known, authors), RepeatedLines.learn(known, kind), Covers.learn(known, kind)),
+        )
+        return cls(wording, names, lines, covers)
 
     def find(self, tokens: Tokens, known_authors: Array | None = None) -> Screened:
         """Pass `known_authors` when the tokens are the known texts themselves."""
-        shared, altered = self.wording.sources(tokens, known_authors)
-        by_reason: list[tuple[Reason, Array]] = [
-            ("shared_wording", _with_marks(tokens, shared)),
-            ("repeated_line", self.lines.sources(tokens, are_known=known_authors is not None)),
-        ]
-        by_reason += [("repeated_line", covers.sources(tokens)) for covers in self.covers if len(covers.words)]
-        by_reason += [("candidate_name", self.names.authors(tokens))]
+        (shared, altered), formal = at_once(
+            lambda: self.wording.sources(tokens, known_authors),
+            lambda: self._lines_and_names(tokens, are_known=known_authors is not None),
+        )
+        by_reason: list[tuple[Reason, Array]] = [("shared_wording", _with_marks(tokens, shared)), *formal]
         reasons, sources = np.full(len(tokens.ids), KEPT, np.int8), np.zeros(len(tokens.ids), np.int32)
         for reason, found in by_reason:
-            new = (found != NOWHERE) & (reasons == KEPT)
+            new = np.flatnonzero((found != NOWHERE) & (reasons == KEPT))
             reasons[new], sources[new] = REASONS.index(reason), found[new]
         return Screened(reasons, sources, altered)
+
+    def _lines_and_names(self, tokens: Tokens, *, are_known: bool) -> list[tuple[Reason, Array]]:
+        found: list[tuple[Reason, Array]] = [("repeated_line", self.lines.sources(tokens, are_known=are_known))]
+        found += [("repeated_line", covers.sources(tokens)) for covers in self.covers if len(covers.words)]
+        return [*found, ("candidate_name", self.names.authors(tokens))]
 
 
 def _with_marks(tokens: Tokens, word_sources: Array) -> Array:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Self
 from zlib import crc32
 
 import numpy as np
 
-from ..numeric.interruption import checkpoint
-from ..numeric.kernel import Array, bounds_of, extend, kernel, ranges, sums
+from ..numeric.kernel import Array, bounds_of, extend, in_ranges, in_turns, kernel, sums
 from ..numeric.keys import KeyTable
 from ..numeric.stored import Stored
 from .characters import BREAK, DIGIT, KINDS, SYLLABLE, string_of
@@ -35,7 +35,7 @@ class Spellings(Stored):
 
     @cached_property
     def lower(self) -> list[str]:
-        return [spelling.lower() for spelling in self.cased]
+        return list(map(str.lower, self.cased))
 
     @cached_property
     def terms(self) -> list[str]:
@@ -82,9 +82,10 @@ class Tokens(Stored):
     def read(cls, texts: Iterable[str], typography: int = Typography.NONE) -> Self:
         table, cased = KeyTable(), list[str]()
         columns = [np.zeros(0, kind) for kind in (np.int32, np.int64, np.int32, np.int32, np.int32, np.bool_)]
-        for group in _groups(texts):
-            checkpoint()
-            for column, piece in zip(columns, _read(group, typography, table, cased), strict=True):
+        for keys, starts, ends, pieces in in_turns(partial(_read, typography=typography), _groups(texts)):
+            ids, firsts = table.add(keys)
+            cased += _strings(pieces[1], starts[firsts], ends[firsts])
+            for column, piece in zip(columns, (ids, *pieces), strict=True):
                 extend(column, piece)
         ids, sizes, characters, widths, origins, opens_line = columns
         spellings = Spellings(cased, KINDS[np.array([ord(spelling[0]) for spelling in cased], np.int64)])
@@ -92,7 +93,7 @@ class Tokens(Stored):
 
     @cached_property
     def is_word(self) -> Array:
-        return self.spellings.is_word[self.ids]
+        return self.spellings.is_word.take(self.ids)
 
     @cached_property
     def word_counts(self) -> Array:
@@ -106,20 +107,30 @@ class Tokens(Stored):
         """The normalised text from one token up to another."""
         return string_of(self.characters[self.starts[first] : self.starts[last]])
 
-    def select(self, chosen: Array, bounds: Array) -> Self:
-        """New texts made of the chosen tokens."""
-        starts = _starts(self.starts[1:][chosen] - self.starts[chosen])
-        characters = np.empty(starts[-1], np.int32)
-        _copy_tokens(self.characters, self.starts, chosen, starts, characters)
+    def stretches(self, firsts: Array, lasts: Array, bounds: Array | None = None) -> Self:
+        """The tokens from each of `firsts` up to each of `lasts`, as a text each or as texts with these `bounds`."""
+        starts, ends = self.starts[firsts], self.starts[lasts]
+        moved = (bounds_of(ends - starts)[:-1] - starts).astype(self.starts.dtype)
+        characters = in_ranges(self.characters, starts, ends).astype(np.int32, copy=False)
+        token_starts = in_ranges(self.starts, firsts, lasts) + np.repeat(moved, lasts - firsts)
         return replace(
             self,
-            ids=self.ids[chosen],
-            bounds=bounds,
+            ids=in_ranges(self.ids, firsts, lasts),
+            bounds=bounds_of(lasts - firsts) if bounds is None else bounds,
             characters=characters,
-            starts=starts,
-            origins=self.origins[chosen],
-            opens_line=self.opens_line[chosen],
+            starts=np.append(token_starts, np.array(len(characters), token_starts.dtype)),
+            origins=in_ranges(self.origins, firsts, lasts),
+            opens_line=in_ranges(self.opens_line, firsts, lasts),
         )
+
+    def select(self, chosen: Array, bounds: Array) -> Self:
+        """New texts made of the chosen tokens."""
+        return self.stretches(chosen, chosen + 1, bounds)
+
+    def keeping(self, kept: Array) -> Self:
+        """The same texts with only the tokens that are marked."""
+        changes = np.flatnonzero(np.diff(kept, prepend=False, append=False))
+        return self.stretches(changes[::2], changes[1::2], bounds_of(sums(kept, self.bounds)))
 
     def narrowed(self) -> Self:
         """With two bytes a character, if that is enough. Whatever is selected from it has four again."""
@@ -127,8 +138,7 @@ class Tokens(Stored):
         return replace(self, characters=self.characters.astype(np.uint16, copy=False)) if narrow else self
 
     def texts(self, rows: Array) -> Self:
-        firsts, lasts = self.bounds[rows], self.bounds[rows + 1]
-        return self.select(ranges(firsts, lasts), bounds_of(lasts - firsts))
+        return self.stretches(self.bounds[rows], self.bounds[rows + 1])
 
 
 def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -148,18 +158,21 @@ def _starts(widths: Array) -> Array:
     return starts
 
 
-def _read(texts: list[str], typography: int, table: KeyTable, cased: list[str]) -> tuple[Array, ...]:
+def _strings(characters: Array, starts: Array, ends: Array) -> list[str]:
+    joined = string_of(in_ranges(characters, starts, ends))
+    return [joined[start:end] for start, end in pairwise(bounds_of(ends - starts).tolist())]
+
+
+def _read(texts: list[str], typography: int) -> tuple[Array, Array, Array, tuple[Array, ...]]:
+    """Each token's key, start and end; and the texts' parts of the columns of `Tokens.read`."""
     characters, origins, opens_line, character_bounds = normalise(texts, typography)
     starts, ends = np.empty((2, len(characters) + 1), np.int64)
     keys, bounds = np.empty(len(characters), np.uint64), np.zeros(len(texts) + 1, np.int64)
     _tokenise(characters, character_bounds, KINDS, starts, ends, keys, bounds)
     size = bounds[-1]
     starts[size] = len(characters)
-    ids, firsts = table.add(keys[:size])
-    normalised = string_of(characters)
-    cased += [normalised[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
-    widths = np.diff(starts[: size + 1]).astype(np.int32)
-    return ids, np.diff(bounds), characters, widths, origins[starts[:size]], opens_line[starts[:size]]
+    widths, firsts = np.diff(starts[: size + 1]).astype(np.int32), starts[:size]
+    return keys[:size], starts, ends, (np.diff(bounds), characters, widths, origins[firsts], opens_line[firsts])
 
 
 @kernel
@@ -186,11 +199,3 @@ def _tokenise(
             starts[size], ends[size], keys[size] = start, i, key
             size += 1
         bounds[text + 1] = size
-
-
-@kernel
-def _copy_tokens(characters: Array, starts: Array, chosen: Array, new_starts: Array, copied: Array) -> None:
-    for token in range(len(chosen)):
-        source = starts[chosen[token]] - new_starts[token]
-        for i in range(new_starts[token], new_starts[token + 1]):
-            copied[np.uint64(i)] = characters[np.uint64(source + i)]

@@ -11,8 +11,8 @@ from ..features.batch import Batch, Known
 from ..features.vocabulary import Vocabulary, commonest
 from ..numeric.clusters import unit_rows
 from ..numeric.kernel import Array
-from ..numeric.sparse import membership
-from ..numeric.weights import Weights
+from ..numeric.lanes import table_of
+from ..numeric.sparse import dense_product, membership
 from ..numeric.z_scores import lengths
 from .signal import Signal, Units
 from .tracing import Pair, Traced
@@ -27,8 +27,8 @@ class Delta(Signal):
     means: Array
     precisions: Array
     """One over each word's standard deviation among the works."""
-    profiles: Weights
-    """A unit column of z-scores for each author."""
+    profiles: Array
+    """A `table` with a unit column of z-scores for each author."""
     at_centre: Array
     """The profiles' products with the mean rates, in standard deviations."""
 
@@ -48,18 +48,18 @@ class Delta(Signal):
         variances = shares @ rates.power(2) / shares.sum() - means**2 + means / _PASSAGE_WORDS
         precisions = np.where(variances > 1e-14, np.maximum(variances, 1e-14) ** -0.5, 0)
         profiles = unit_rows((by_author - means.astype(np.float32)) * precisions.astype(np.float32))
-        return cls(means, precisions, Weights.of_columns(profiles), profiles @ (means * precisions).astype(np.float32))
+        return cls(means, precisions, table_of(profiles.T), profiles @ (means * precisions).astype(np.float32))
 
     def score(self, batch: Batch, units: Units) -> Array:
         scaled = _rates(batch, units)
         scaled.data *= self.precisions[scaled.indices]
-        products = self.profiles.product(scaled, np.arange(scaled.shape[0])) - self.at_centre
-        return products / lengths(scaled.astype(float), self.means * self.precisions)[:, None]
+        products = dense_product(scaled, np.arange(scaled.shape[0]), self.profiles)[:, : len(self.at_centre)]
+        return (products - self.at_centre) / lengths(scaled.astype(float), self.means * self.precisions)[:, None]
 
     def contributions(self, traced: Traced, pair: Pair) -> Array:
         texts = traced.texts
         columns = traced.batch.learned(Vocabulary).columns(texts.spellings)[texts.ids]
-        weights = self.precisions * self.profiles.difference(*pair, np.arange(len(self.means)))
+        weights = self.precisions * pair.difference(self.profiles)
         found = np.zeros(len(columns))
         for (first, last), words in zip(pairwise(texts.bounds), np.maximum(texts.word_counts, 1), strict=True):
             tokens = first + np.flatnonzero((columns[first:last] >= 0) & (columns[first:last] < len(weights)))

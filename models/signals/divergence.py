@@ -33,10 +33,9 @@ class CommonPatterns(Feature[csr_array]):
         for rows in known.split(np.arange(known.size)):
             counts, places = known.rows_of(MaskedWords, rows)
             totals += np.bincount(places, minlength=counts.shape[0]).astype(float) @ counts
-        chosen, columns = (
-            np.lexsort((known.learned(MaskedWords).ngrams.table.keys, -totals))[:_PATTERNS],
-            np.full(len(totals), -1, np.int32),
-        )
+        common = np.flatnonzero(totals >= np.sort(totals)[-_PATTERNS:][0])
+        chosen = common[np.lexsort((known.learned(MaskedWords).ngrams.table.keys[common], -totals[common]))][:_PATTERNS]
+        columns = np.full(len(totals), -1, np.int32)
         columns[chosen] = np.arange(len(chosen))
         return cls(columns, (totals[chosen] + 0.5) / known.tokens.bounds[known.size]), None
 

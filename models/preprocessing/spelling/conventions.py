@@ -98,13 +98,13 @@ class Conventions(Stored):
         distinct = list(dict.fromkeys(cased))
         numbers = {spelling: number for number, spelling in enumerate(distinct)}
         letters, bounds = code_points("".join(distinct)), bounds_of(list(map(len, distinct)))
-        ids = np.array([numbers[spelling] for spelling in cased], np.int32)[tokens.ids]
-        spaces = np.diff(tokens.starts) - old.sizes[tokens.ids]
-        starts = bounds_of(np.diff(bounds)[ids] + spaces).astype(tokens.starts.dtype)
-        characters = np.empty(starts[-1], np.int32)
-        _write(ids, letters, bounds, tokens.characters, tokens.starts, starts, characters)
+        new = np.array([numbers[spelling] for spelling in cased], np.int32)
+        growth = np.diff(bounds)[new] - old.sizes
+        starts = np.empty_like(tokens.starts)
+        characters = np.empty(len(tokens.characters) + growth @ np.bincount(tokens.ids, minlength=len(new)), np.int32)
+        _write(tokens.ids, old.sizes, new, letters, bounds, tokens.characters, tokens.starts, starts, characters)
         spellings = Spellings(distinct, KINDS[letters[bounds[:-1]]])
-        return replace(tokens, spellings=spellings, ids=ids, characters=characters, starts=starts)
+        return replace(tokens, spellings=spellings, ids=new.take(tokens.ids), characters=characters, starts=starts)
 
     def decisive(self, tokens: Tokens) -> dict[int, str]:
         """Those of some respelled texts that are still spelled so differently as to decide, each with examples."""
@@ -200,11 +200,23 @@ def _in_case_of(model: str, word: str) -> str:
 
 @kernel
 def _write(
-    ids: Array, letters: Array, bounds: Array, old: Array, old_starts: Array, starts: Array, characters: Array
+    ids: Array,
+    sizes: Array,
+    new: Array,
+    letters: Array,
+    bounds: Array,
+    old: Array,
+    old_starts: Array,
+    starts: Array,
+    characters: Array,
 ) -> None:
     """Each token's new letters, and then the space that it had."""
-    for token in range(len(ids)):
-        first, size = bounds[ids[token]], bounds[ids[token] + 1] - bounds[ids[token]]
-        for i in range(starts[token + 1] - starts[token]):
-            from_end = starts[token + 1] - starts[token] - i
-            characters[starts[token] + i] = letters[first + i] if i < size else old[old_starts[token + 1] - from_end]
+    size = starts[0] = 0
+    for token, word in enumerate(ids):
+        for i in range(np.uint64(bounds[new[word]]), np.uint64(bounds[new[word] + 1])):
+            characters[np.uint64(size)] = letters[i]
+            size += 1
+        for i in range(np.uint64(old_starts[token] + sizes[word]), np.uint64(old_starts[token + 1])):
+            characters[np.uint64(size)] = old[i]
+            size += 1
+        starts[token + 1] = size

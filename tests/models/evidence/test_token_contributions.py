@@ -55,7 +55,7 @@ def test_deltas_tokens_add_up_to_its_score_less_what_it_expects_of_any_text():
     delta, (traced, units) = signal_of(model, "delta"), trace(model, TEXTS[:1])
     words = [word.strip(".,") for word in TEXTS[0].lower().split()]
     rates = np.array([words.count(word) / len(words) for word in model.scorer.features["Vocabulary"].words])
-    profile = delta.profiles.difference(*PAIR, np.arange(len(rates)))
+    profile = PAIR.difference(delta.profiles)
     expected = delta.means * delta.precisions @ profile / np.linalg.norm((rates - delta.means) * delta.precisions)
     score = PAIR.difference(delta.score(traced.batch, units))[0]
     assert delta.contributions(traced, PAIR).sum() - expected == pytest.approx(score, abs=1e-4)
