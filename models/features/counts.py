@@ -77,7 +77,7 @@ class Words(Counts):
 
     @classmethod
     def symbols(cls, batch: Batch) -> tuple[Array, Array]:
-        return batch.tokens.spellings.cased_hashes[batch.tokens.ids], batch.tokens.bounds
+        return batch.tokens.spellings.cased_hashes.take(batch.tokens.ids), batch.tokens.bounds
 
 
 class MaskedWords(Counts):
@@ -89,7 +89,7 @@ class MaskedWords(Counts):
     def symbols(cls, batch: Batch) -> tuple[Array, Array]:
         spellings = batch.tokens.spellings
         masked = np.where(batch.language.is_content(spellings), spellings.kinds, spellings.cased_hashes)
-        return masked[batch.tokens.ids], batch.tokens.bounds
+        return masked.take(batch.tokens.ids), batch.tokens.bounds
 
 
 class Shapes(CharacterCounts):

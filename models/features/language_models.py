@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Lock
 from typing import Self
 
 import kenlm
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, ranges
+from ..numeric.kernel import Array, bounds_of, in_ranges
 from ..numeric.kneser_ney import Estimate, Estimator, LinearisedModels
 from ..numeric.ngrams import Ngrams, Stream
 from . import kenlm_models
@@ -73,21 +74,26 @@ class Trigrams(Feature[Array]):
         return mean_log_probabilities(batch, Characters, self.models, np.arange(len(batch.tokens)))
 
     def kenlm_model(self, batch: Batch, author: int) -> kenlm.Model:
-        model = self._kenlm_models.get(author)
-        if model is None:
-            if len(self._kenlm_models) >= _KENLM_MODELS_KEPT:
-                self._kenlm_models.clear()
-            model = self._kenlm_models[author] = kenlm_models.load(self._arpa(author))
+        if len(self._kenlm_models) >= _KENLM_MODELS_KEPT and author not in self._kenlm_models:
+            self._kenlm_models.clear()
+        with self._locks[author % len(self._locks)]:  # Or two threads would make the same model.
+            model = self._kenlm_models.get(author)
+            if model is None:
+                model = self._kenlm_models[author] = kenlm_models.load(self._arpa(author))
         return model
 
     @cached_property
     def _kenlm_models(self) -> dict[int, kenlm.Model]:
         return {}
 
+    @cached_property
+    def _locks(self) -> list[Lock]:
+        return [Lock() for _ in range(_PANEL)]
+
     def _arpa(self, author: int) -> str:
         rows = np.flatnonzero(self.labels == author)
         starts, ends = self.character_bounds[rows], self.character_bounds[rows + 1]
-        stream = Stream.of(self.characters[ranges(starts, ends)], bounds_of(ends - starts))
+        stream = Stream.of(in_ranges(self.characters, starts, ends), bounds_of(ends - starts))
         ngrams, longest = Ngrams.learn(stream, ORDER)
         estimator = Estimator(ngrams, ORDER, self.vocabulary)
         estimate = estimator.estimate(ngrams.count(longest, stream.bounds), np.arange(len(rows)))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, in_threads, kernel, shares
+from ..numeric.kernel import Array, bounds_of, grown, in_threads, kernel, shares
 from ..numeric.sparse import WHOLE, parts, rows_of
 from .batch import Batch, Feature, Known
 from .counts import Characters, Counts, Edges, MaskedWords, Shapes, Words
@@ -20,7 +20,7 @@ _PROFILE_WEIGHTS = dict(zip(VIEWS, (0.0, 0.55, 0.35, 1.35, 1.0), strict=True))
 """Masked words add nothing to the accuracy of a profile that has the other views, and a sixth to its size."""
 _PROFILE_RARITY = 1.5
 _FEW_PASSAGES, _MOST_SVMS = 24, 750
-_LOGARITHMS = 1 + np.log(np.arange(1, 257, dtype=np.float32))
+_LOGARITHMS = 1 + np.log(np.arange(257, dtype=np.float32).clip(1))
 
 
 def by_profiles(known: Known) -> bool:
@@ -87,8 +87,7 @@ class Views(Feature[csr_array]):
             counts = [part.of(view) if view in again else part.take(view) for view in VIEWS[: len(weights)]]
             sizes.append(self._sizes(counts))
             cursors = len(values) + bounds_of(sizes[-1])
-            for array in columns, values:
-                array.resize(cursors[-1], refcheck=False)
+            columns, values = grown(columns, cursors[-1]), grown(values, cursors[-1])
             for view, weight in enumerate(weights * WHOLE):
                 self._append(view, counts.pop(0), weight, cursors[:-1], columns, values)
         return rows_of(values, columns, bounds_of(np.concatenate(sizes)), self.column_bounds[len(weights)])
@@ -146,26 +145,28 @@ def _scales(moments: Array, known: Known) -> Array:
     variances = np.maximum(squares / known.size - (total / known.size) ** 2, 1e-12)
     typical = np.quantile(variances, 0.5, weights=frequencies, method="inverted_cdf")
     lengths = np.quantile(np.diff(known.tokens.bounds[: known.size + 1]), [0.1, 0.3, 0.5, 0.7, 0.9])
-    expected = known.size * -np.expm1(np.outer(-counts / known.size, lengths / lengths.mean())).mean(axis=1)
+    expected = known.size * -np.expm1(np.outer(lengths / lengths.mean(), -counts / known.size).astype(np.float32)).mean(
+        axis=0
+    )
     return np.minimum(frequencies / expected, 1) ** 0.6 / np.sqrt(variances / typical + 1)
 
 
 @kernel
 def _sublinear(count: float, logarithms: Array) -> float:
-    return logarithms[np.uint32(count) - 1] if count <= len(logarithms) else 1 + np.log(np.float32(count))
+    return logarithms[np.uint32(count)] if count < len(logarithms) else np.float32(1) + np.log(np.float32(count))
 
 
 @kernel
 def _moments(starts: Array, columns: Array, counts: Array, rows: int, logarithms: Array, totals: Array) -> None:
     """For each column: the rows that have it, its count, and the sums of its normalised values and their squares."""
     for row in range(rows):
-        norm = 0.0
-        for i in range(starts[row], starts[row + 1]):
+        first, last, norm = np.uint32(starts[row]), np.uint32(starts[row + 1]), np.float32(0)
+        for i in range(first, last):
             norm += _sublinear(counts[i], logarithms) ** 2
-        shrink = 1 / np.sqrt(norm)
-        for i in range(starts[row], starts[row + 1]):
+        shrink = np.float32(1 / np.sqrt(norm))
+        for i in range(first, last):
             value, column = _sublinear(counts[i], logarithms) * shrink, np.uint32(columns[i])
-            totals[column, 0] += 1
+            totals[column, 0] += np.float32(1)
             totals[column, 1] += counts[i]
             totals[column, 2] += value
             totals[column, 3] += value * value
@@ -175,7 +176,7 @@ def _moments(starts: Array, columns: Array, counts: Array, rows: int, logarithms
 def _count_kept(starts: Array, ngrams: Array, columns: Array, sizes: Array) -> None:
     for row in range(len(sizes)):
         size = 0
-        for i in range(starts[row], starts[row + 1]):
+        for i in range(np.uint32(starts[row]), np.uint32(starts[row + 1])):
             size += columns[np.uint32(ngrams[i])] >= 0
         sizes[row] += size
 

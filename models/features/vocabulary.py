@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, count, repeat
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from ..numeric.kernel import Array
 from ..numeric.sparse import tally_stretches
+from ..numeric.strings import numbered
 from ..preprocessing.tokens import Spellings
 from .batch import Batch, Feature, Labelled
 
@@ -24,17 +25,16 @@ class Vocabulary(Feature[csr_array]):
     def learn(cls, known: Labelled) -> tuple[Self, csr_array]:
         tokens, spellings = known.tokens, known.tokens.spellings
         counts = np.bincount(tokens.ids[: tokens.bounds[known.size]], minlength=len(spellings.cased))
-        uses: dict[str, int] = {}
-        for word, count in zip(spellings.lower, (counts * spellings.is_word).tolist(), strict=True):
-            if count:
-                uses[word] = uses.get(word, 0) + count
-        words = sorted(uses, key=uses.__getitem__, reverse=True)
-        vocabulary = cls(words, np.array([uses[word] for word in words], np.int64))
+        used = counts * spellings.is_word > 0
+        words, places = numbered(list(compress(spellings.lower, used.tolist())))
+        uses = np.bincount(places, counts[used], len(words)).astype(np.int64)
+        order = np.argsort(-uses, kind="stable")
+        vocabulary = cls(list(map(words.__getitem__, order.tolist())), uses[order])
         return vocabulary, vocabulary.describe(known)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self.words)}
+        return dict(zip(self.words, count()))
 
     def columns(self, spellings: Spellings) -> Array:
         """Each spelling's column, or -1."""

@@ -98,6 +98,14 @@ def threads_for(characters: int) -> Iterator[None]:
         small_job.reset(token)
 
 
+def grown(array: Array, size: int) -> Array:
+    """In place, like `extend`, unless the array is empty: new memory comes in large pages, which is faster."""
+    if not len(array):
+        return np.empty(size, array.dtype)
+    array.resize(size, refcheck=False)
+    return array
+
+
 def extend(array: Array, more: Array) -> None:
     """In place, which never holds a large array twice. There must be no views of it."""
     array.resize(len(array) + len(more), refcheck=False)

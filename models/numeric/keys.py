@@ -1,6 +1,7 @@
 """A hash table that numbers 64-bit keys in the order of their first appearance."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,11 @@ class KeyTable(Stored):
     keys: Array = field(default_factory=lambda: np.zeros(0, np.uint64))
     slots: Array = field(default_factory=lambda: np.full(1 << 12, MISSING, np.int32))
 
+    @classmethod
+    def with_room(cls, size: int) -> Self:
+        """One that need not grow to hold so many keys."""
+        return cls(slots=np.full(4 << size.bit_length(), MISSING, np.int32))
+
     def __len__(self) -> int:
         return len(self.keys)
 
@@ -29,9 +35,9 @@ class KeyTable(Stored):
         """Each key's number, and where in `keys` each new key first stands."""
         numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
         old_size = size = len(self)
-        self.keys.resize(old_size + len(keys), refcheck=False)
         done = 0
         while True:
+            self.keys.resize(min(old_size + len(keys), len(self.slots) // 2), refcheck=False)
             done, size = _add(self.slots, self.keys, size, old_size, keys, done, numbers, firsts)
             if done == len(keys):
                 break

@@ -14,7 +14,7 @@ from .sparse import rows_of
 from .stored import Stored
 
 START, END = -2, -3
-_BLOCK = 1 << 18  # Keys are hashed a block at a time, to bound memory.
+_BLOCK = 1 << 16  # Keys are hashed a block at a time, which stays in the cache.
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,12 @@ class Stream:
         keys, lengths = np.empty(len(ends), np.uint64), np.empty(len(ends), np.int8)
         lengths[:] = orders
         _hash(self.symbols, ends, keys, lengths)
+        return keys, lengths
+
+    def keys_in(self, block: slice, order: int) -> tuple[Array, Array]:
+        """`keys` for consecutive positions, which the processor hashes several at a time."""
+        keys, lengths = np.ones(block.stop - block.start, np.uint64), np.full(block.stop - block.start, order, np.int8)
+        _hash_block(self.symbols, block.start, order, keys, lengths)
         return keys, lengths
 
     def blocks(self) -> Iterator[slice]:
@@ -69,16 +75,16 @@ class Ngrams(Stored):
         """Numbers the n-grams that are new, and returns what `longest` would."""
         longest, found_ends, found_lengths = np.empty(len(stream.symbols), np.int32), [], []
         for block in stream.blocks():
-            ends = np.arange(block.start, block.stop)
-            keys, lengths = stream.keys(ends, self.order)
+            keys, lengths = stream.keys_in(block, self.order)
             longest[block], new = self.table.add(keys)
-            while len(new):
-                ends, lengths = ends[new], lengths[new]
+            ends, lengths = block.start + new, lengths[new]
+            while len(ends):
                 found_ends.append(ends)
                 found_lengths.append(lengths)
                 ends = ends[lengths > 1]
                 keys, lengths = stream.keys(ends, lengths[lengths > 1] - 1)
                 _, new = self.table.add(keys)
+                ends, lengths = ends[new], lengths[new]
         if found_ends:
             ends, lengths = np.concatenate(found_ends), np.concatenate(found_lengths)
             extend(self.lengths, lengths)
@@ -91,11 +97,11 @@ class Ngrams(Stored):
         """The longest known n-gram that ends at each position, or MISSING."""
         longest = np.empty(len(stream.symbols), np.int32)
         for block in stream.blocks():
-            ends = np.arange(block.start, block.stop)
-            longest[block] = found = self.table.find(stream.keys(ends, self.order)[0])
+            longest[block] = found = self.table.find(stream.keys_in(block, self.order)[0])
+            ends = block.start + np.flatnonzero(found == MISSING)
             for order in range(self.order - 1, 0, -1):
-                ends = ends[found == MISSING]
                 longest[ends] = found = self.table.find(stream.keys(ends, order)[0])
+                ends = ends[found == MISSING]
         return longest
 
     def count(self, longest: Array, bounds: Array) -> csr_array:
@@ -135,13 +141,29 @@ def _pad(symbols: Array, bounds: Array, padded: Array) -> None:
 
 
 @kernel
+def _mixed(key: np.uint64, symbol: np.int32) -> np.uint64:
+    key = (key + np.uint64(np.uint32(symbol))) * np.uint64(0x9E3779B97F4A7C15)
+    return key ^ key >> np.uint64(29)
+
+
+@kernel
+def _hash_block(symbols: Array, first: int, order: int, keys: Array, lengths: Array) -> None:
+    for back in range(order):
+        skipped = max(back - first, 0)
+        earlier, some_keys, some_lengths = symbols[first + skipped - back :], keys[skipped:], lengths[skipped:]
+        for i in range(len(some_keys)):
+            key, length, symbol = some_keys[i], some_lengths[i], earlier[i]
+            some_keys[i] = _mixed(key, symbol) if length > back else key
+            some_lengths[i] = min(length, back + 1) if symbol == START else length
+
+
+@kernel
 def _hash(symbols: Array, ends: Array, keys: Array, lengths: Array) -> None:
     for i in range(len(ends)):
         key = np.uint64(1)
         for back in range(lengths[i]):
             symbol = symbols[np.uint64(ends[i] - back)]
-            key = (key + np.uint64(np.uint32(symbol))) * np.uint64(0x9E3779B97F4A7C15)
-            key ^= key >> np.uint64(29)
+            key = _mixed(key, symbol)
             if symbol == START:
                 lengths[i] = back + 1
                 break
@@ -164,14 +186,21 @@ def _count(
     # Unsigned numbers spare each look-up a test for counting from the end.
     size, sizes = np.uint64(0), np.zeros(len(waiting), np.uint32)
     for row in range(len(bounds) - 1):
+        most, full = np.uint32(0), waiting[-1]
         for found in longest[bounds[row] : bounds[row + 1]]:
-            if found != MISSING:
-                ngram = np.uint32(found)
-                length = np.uint8(lengths[ngram])
-                # Written every time and kept only if new: a branch here would be mispredicted half the time.
+            if found == MISSING:
+                continue
+            # Written every time and kept only if new: a branch on that would be mispredicted half the time.
+            ngram = np.uint32(found)
+            length = np.uint8(lengths[ngram])
+            if length == len(waiting) - 1:  # As most are. Their number can then stay in a register.
+                full[most] = ngram
+                most = np.uint32(most + (tally[ngram] == 0))
+            else:
                 waiting[length, sizes[length]] = ngram
                 sizes[length] += tally[ngram] == 0
-                tally[ngram] += 1
+            tally[ngram] += 1
+        sizes[-1] = most
         for order in range(len(waiting) - 1, 0, -1):
             shorter, handed_down = sizes[order - 1], waiting[order - 1]
             for ngram in waiting[order, : sizes[order]]:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from .kernel import Array, bounds_of, kernel
+from .keys import KeyTable
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class Strings:
         keys = np.empty(len(self), np.uint64)
         _hash(self.utf8, self.starts, self.ends - less, _encoded(plus), keys)
         return keys
+
+
+def numbered(strings: Sequence[str]) -> tuple[list[str], Array]:
+    """The distinct ones in the order of their first appearance, and each one's place among them."""
+    places, firsts = KeyTable.with_room(len(strings)).add(Strings.of(strings).keys())
+    return list(map(strings.__getitem__, firsts.tolist())), places
 
 
 def _encoded(text: str) -> Array:

@@ -34,8 +34,9 @@ class SharedWording(Stored):
 
     @classmethod
     def learn(cls, known: Tokens) -> Self:
-        stream, shingles = _words(known), KeyTable()
+        stream = _words(known)
         ends = np.arange(_SHINGLE - 1, len(stream.symbols), _SHINGLE)
+        shingles = KeyTable()
         numbers, _ = shingles.add(stream.keys(ends, _SHINGLE)[0])
         places = ends[np.argsort(numbers, kind="stable")]
         return cls(stream.symbols, stream.bounds, shingles, bounds_of(np.bincount(numbers)), places)
@@ -52,9 +53,9 @@ class SharedWording(Stored):
         changed = np.zeros(len(stream.symbols), bool)
         known = self.words, self.bounds, self.place_bounds, self.places, authors
         for block in stream.blocks():
-            ends = np.arange(block.start, block.stop)
-            shingles = self.shingles.find(stream.keys(ends, _SHINGLE)[0])
-            _mark_runs(stream.symbols, ends[shingles >= 0], shingles[shingles >= 0], *known, sources, changed)
+            shingles = self.shingles.find(stream.keys_in(block, _SHINGLE)[0])
+            hits = np.flatnonzero(shingles >= 0)
+            _mark_runs(stream.symbols, block.start + hits, shingles[hits], *known, sources, changed)
         return sources[stream.symbols >= 0], sums(changed, stream.bounds) > 0
 
 
@@ -63,13 +64,15 @@ def repeats_itself(tokens: Tokens) -> Array:
     stream = _words(tokens)
     texts = owners(stream.bounds)
     _, firsts = KeyTable().add(
-        stream.keys(np.arange(len(texts)), _REPEATED_RUN)[0] + texts.astype(np.uint64) * np.uint64(2)
+        stream.keys_in(slice(0, len(texts)), _REPEATED_RUN)[0] + texts.astype(np.uint64) * np.uint64(2)
     )
     return 3 * np.bincount(texts[firsts], minlength=len(tokens)) < tokens.word_counts
 
 
 def _words(tokens: Tokens) -> Stream:
-    return Stream.of(tokens.spellings.lower_hashes[tokens.ids[tokens.is_word]], bounds_of(tokens.word_counts))
+    return Stream.of(
+        tokens.spellings.lower_hashes.take(tokens.ids.compress(tokens.is_word)), bounds_of(tokens.word_counts)
+    )
 
 
 @kernel

@@ -21,8 +21,8 @@ _CHARACTERS_AT_ONCE = 1 << 19
 
 def hashes(words: list[str]) -> Array:
     """Symbols for words that need no vocabulary. They are positive, so that none is a START or an END."""
-    checksums = [crc32(word.encode("utf-8", "surrogatepass")) for word in words]
-    return (np.array(checksums, np.uint32) >> 1).astype(np.int32)
+    encoded = "\n".join(words).encode("utf-8", "surrogatepass").split(b"\n")
+    return (np.fromiter(map(crc32, encoded), np.uint32, len(words)) >> 1).astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,17 @@
 """Giving all texts one spelling where the known texts differ, and measuring what difference is left."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress, repeat
+from operator import ne
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...numeric.kernel import Array, bounds_of, kernel, owners
+from ...numeric.kernel import Array, at_once, bounds_of, kernel, owners
 from ...numeric.sparse import tally
 from ...numeric.stored import Stored
+from ...numeric.strings import numbered
 from ..characters import KINDS, UPPER, code_points
 from ..tokens import Spellings, Tokens
 from .alphabet import Alphabet
@@ -48,11 +51,20 @@ class Conventions(Stored):
 
     @classmethod
     def learn(cls, known: Tokens, labels: Array, *, english: bool) -> tuple[Self, Tokens]:
-        """Also returns the known texts respelled.
+        """Also returns the known texts respelled."""
+        self = cls(english)
+        examples, (capitals, in_excess) = at_once(
+            lambda: self._learn_rules(known, labels), lambda: Capitals.learn(known, labels)
+        )
+        self.capitals = None if in_excess else capitals
+        self.examples = ", ".join(examples + list(in_excess.values())[:1])
+        known = self.respell(known)
+        self.alphabet = Alphabet.learn(known, labels)
+        return self, known
 
-        It learns in rounds, as one difference can hide another: etoit is two rules away from était.
-        """
-        self, examples = cls(english), list[str]()
+    def _learn_rules(self, known: Tokens, labels: Array) -> list[str]:
+        """Returns examples. It learns in rounds, as one difference can hide another: etoit is two rules from était."""
+        examples: list[str] = []
         sample = slice(None, None, len(known.ids) // _SAMPLED_TOKENS + 1)
         written, columns = _numbered(known.spellings, [])
         columns, authors = columns[known.ids[sample]], labels[owners(known.bounds)[sample]]
@@ -60,7 +72,7 @@ class Conventions(Stored):
         sizes = uses.sum(axis=1)
         for turn in range(_ROUNDS):
             words, counts = _commonest(self._rewritten(written), uses)
-            variants = Variants.among(words, len(words), english=english)
+            variants = Variants.among(words, len(words), english=self.english)
             found = Contrasts.find(Usage(counts, sizes, counts.sum(axis=0), sizes.sum(), in_totals=True), variants)
             examples = examples or _pairs(found, words, np.arange(len(found.words)))
             rules = np.unique(found.rules[found.rules != WHOLE_WORD]).tolist()
@@ -71,34 +83,27 @@ class Conventions(Stored):
             commoner, rarer = sorted((words[word] for word in sorted(pair)), key="&".__eq__)
             self.merged.setdefault(rarer, self.merged.get(commoner, commoner))
         if self.rules or self.merged:
-            self.readable = _usual_spellings(written, self._rewritten(written), uses)
-            words, counts = _commonest(self.respelled(written), uses)
+            rewritten = self._rewritten(written)
+            self.readable = _usual_spellings(written, rewritten, uses)
+            words, counts = _commonest(_replaced(rewritten, self.readable), uses)
         totals = counts.sum(axis=0)[:_EXPECTED_WORDS]
         self.totals, self.size = totals[totals > 1], float(sizes.sum())
         self.words = words[: len(self.totals)]
-        capitals, in_excess = Capitals.learn(known, labels)
-        self.capitals = None if in_excess else capitals
-        self.examples = ", ".join(examples + list(in_excess.values())[:1])
-        known = self.respell(known)
-        self.alphabet = Alphabet.learn(known, labels)
-        return self, known
+        return examples
 
     def respell(self, tokens: Tokens) -> Tokens:
         """Every token keeps its place."""
         if not self.examples:
             return tokens
         old = tokens.spellings
-        places = np.flatnonzero(_are_spelled(old)).tolist()
-        cased = list(old.cased)
-        for place, word in zip(places, self.respelled([old.lower[place] for place in places]), strict=True):
-            if not self.capitals:
-                cased[place] = word
-            elif word != old.lower[place]:
-                cased[place] = _in_case_of(cased[place], word)
-        distinct = list(dict.fromkeys(cased))
-        numbers = {spelling: number for number, spelling in enumerate(distinct)}
+        places, cased = np.flatnonzero(_are_spelled(old)), list(old.cased)
+        written = list(map(old.lower.__getitem__, places.tolist()))
+        respelled = self.respelled(written)
+        changed = map(ne, written, respelled) if self.capitals else repeat(True)
+        for place, word in compress(zip(places.tolist(), respelled, strict=True), changed):
+            cased[place] = _in_case_of(cased[place], word) if self.capitals else word
+        distinct, new = numbered(cased)
         letters, bounds = code_points("".join(distinct)), bounds_of(list(map(len, distinct)))
-        new = np.array([numbers[spelling] for spelling in cased], np.int32)
         growth = np.diff(bounds)[new] - old.sizes
         starts = np.empty_like(tokens.starts)
         characters = np.empty(len(tokens.characters) + growth @ np.bincount(tokens.ids, minlength=len(new)), np.int32)
@@ -119,9 +124,8 @@ class Conventions(Stored):
     def _differences(self, tokens: Tokens) -> tuple[Array, Contrasts, list[str]]:
         words, columns = _numbered(tokens.spellings, self.words)
         variants = Variants.among(words, len(self.words), english=self.english)
-        columns = np.where(np.isin(columns, np.append(variants.words, variants.neighbours), kind="table"), columns, -1)[
-            tokens.ids
-        ]
+        have_variants = np.isin(columns, np.append(variants.words, variants.neighbours), kind="table")
+        columns = np.where(have_variants, columns, -1)[tokens.ids]
         counts = tally(owners(tokens.bounds)[columns >= 0], columns[columns >= 0], (len(tokens), len(words)))
         totals = np.pad(self.totals, (0, len(words) - len(self.words)))
         found = Contrasts.find(Usage(counts, tokens.word_counts, totals, self.size, in_totals=False), variants)
@@ -134,12 +138,17 @@ class Conventions(Stored):
             joined = EDGE + (2 * EDGE).join(words) + EDGE
             for rule in self.rules:
                 joined = Rule(*rule).rewrite(joined)
-            words = [new or old for old, new in zip(words, joined[1:-1].split(2 * EDGE), strict=True)]
-        return [self.merged.get(word, word) for word in words] if self.merged else words
+            rewritten = joined[1:-1].split(2 * EDGE)
+            words = rewritten if all(rewritten) else [new or old for old, new in zip(words, rewritten, strict=True)]
+        return _replaced(words, self.merged)
 
     def respelled(self, words: list[str]) -> list[str]:
         """Of words in lower case."""
-        return [self.readable.get(word, word) for word in self._rewritten(words)]
+        return _replaced(self._rewritten(words), self.readable)
+
+
+def _replaced(words: list[str], replacements: dict[str, str]) -> list[str]:
+    return list(map(replacements.get, words, words)) if replacements else words
 
 
 def _are_spelled(spellings: Spellings) -> Array:
@@ -151,19 +160,17 @@ def _are_spelled(spellings: Spellings) -> Array:
 
 def _numbered(spellings: Spellings, first: list[str]) -> tuple[list[str], Array]:
     """The lower-cased words, after those that are to come `first`; and each spelling's place among them, or -1."""
-    numbers = {word: number for number, word in enumerate(first)}
-    columns = [
-        numbers.setdefault(word, len(numbers)) if spelled else -1
-        for word, spelled in zip(spellings.lower, _are_spelled(spellings).tolist(), strict=True)
-    ]
-    return list(numbers), np.array(columns, np.int64)
+    spelled = _are_spelled(spellings)
+    words, places = numbered([*first, *compress(spellings.lower, spelled.tolist())])
+    columns = np.full(len(spelled), -1)
+    columns[spelled] = places[len(first) :]
+    return words, columns
 
 
 def _joined(words: list[str], uses: csr_array) -> tuple[list[str], Array, Array]:
     """The distinct words, each word's place among them, and their total uses."""
-    numbers: dict[str, int] = {}
-    columns = np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int64)
-    return list(numbers), columns, np.bincount(columns[uses.indices], uses.data, len(numbers))
+    distinct, columns = numbered(words)
+    return distinct, columns, np.bincount(columns[uses.indices], uses.data, len(distinct))
 
 
 def _commonest(words: list[str], uses: csr_array) -> tuple[list[str], csr_array]:
@@ -179,9 +186,9 @@ def _usual_spellings(written: list[str], rewritten: list[str], uses: csr_array) 
     """Only of words that several authors use. Any other would keep the mark of one author's edition."""
     distinct, columns, _ = _joined(rewritten, uses)
     users = np.bincount(tally(owners(uses.indptr), columns[uses.indices], (uses.shape[0], len(distinct))).indices)
-    order = np.lexsort((uses.sum(axis=0), np.bincount(uses.indices, minlength=len(written))))
-    shared = np.isin(columns[order], np.flatnonzero(users > 1))
-    usual = {rewritten[word]: written[word] for word in order[shared].tolist() if written[word] != "&"}
+    shared = np.flatnonzero(np.isin(columns, np.flatnonzero(users > 1)))
+    order = np.lexsort((uses.sum(axis=0)[shared], np.bincount(uses.indices, minlength=len(written))[shared]))
+    usual = {rewritten[word]: written[word] for word in shared[order].tolist() if written[word] != "&"}
     return {word: spelling for word, spelling in usual.items() if word != spelling}
 
 

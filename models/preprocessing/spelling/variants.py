@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ...numeric.kernel import Array, bounds_of, owners, ranges
-from ...numeric.keys import MISSING, KeyTable
+from ...numeric.keys import KeyTable
 from ..characters import KINDS, UPPER, code_points
 from ..tokens import LONGEST_TOKEN
 from .rules import ACCENTS, CONJUNCTIONS, DOUBLING, EACH_UMLAUT, EDGE, FAMILIAR, ONLY_IN_ENGLISH, UMLAUTS, Rule
@@ -106,7 +106,7 @@ def _edits(words: list[str], known: int) -> Array:
 
 def _matches(keys: Array, targets: Array) -> tuple[Array, Array]:
     """Every pair of a key and another, equal one among the `targets`."""
-    table = KeyTable(slots=np.full(4 << len(targets).bit_length(), MISSING, np.int32))
+    table = KeyTable.with_room(len(targets))
     numbers, _ = table.add(keys[targets])
     found = table.find(keys)
     sizes = np.append(np.bincount(numbers), 0)[found]
