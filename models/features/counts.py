@@ -41,13 +41,11 @@ class Counts(Feature[csr_array]):
             for rows in known.split(np.arange(len(known.tokens))):
                 ngrams.add(Stream.of(*cls.symbols(known.part(rows))))
             return cls(ngrams), None
-        stream = Stream.of(*cls.symbols(known))
-        ngrams, longest = Ngrams.learn(stream, cls.order)
-        return cls(ngrams), ngrams.count(longest, stream.bounds)
+        ngrams, counts = Ngrams.learn(*cls.symbols(known), cls.order)
+        return cls(ngrams), counts
 
     def describe(self, batch: Batch) -> csr_array:
-        stream = Stream.of(*self.symbols(batch))
-        return self.ngrams.count(self.ngrams.longest(stream), stream.bounds)
+        return self.ngrams.count(*self.symbols(batch))
 
 
 class CharacterCounts(Counts):
@@ -101,7 +99,7 @@ class Shapes(CharacterCounts):
     def symbols(cls, batch: Batch) -> tuple[Array, Array]:
         kinds = KINDS[: batch.tokens.characters.max(initial=0) + 1]
         shapes = np.where(kinds >= SYLLABLE, kinds, np.arange(len(kinds), dtype=np.int32) + LOWER + 1)
-        return shapes[batch.tokens.characters], batch.tokens.character_bounds
+        return shapes.astype(np.min_scalar_type(shapes.max()))[batch.tokens.characters], batch.tokens.character_bounds
 
 
 class Edges(Counts):

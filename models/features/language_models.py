@@ -10,7 +10,7 @@ import numpy as np
 
 from ..numeric.kernel import Array, bounds_of, in_ranges
 from ..numeric.kneser_ney import Estimate, Estimator, LinearisedModels
-from ..numeric.ngrams import Ngrams, Stream
+from ..numeric.ngrams import Ngrams
 from . import kenlm_models
 from .batch import Batch, Feature, Labelled
 from .counts import Characters, Counts
@@ -93,8 +93,6 @@ class Trigrams(Feature[Array]):
     def _arpa(self, author: int) -> str:
         rows = np.flatnonzero(self.labels == author)
         starts, ends = self.character_bounds[rows], self.character_bounds[rows + 1]
-        stream = Stream.of(in_ranges(self.characters, starts, ends), bounds_of(ends - starts))
-        ngrams, longest = Ngrams.learn(stream, ORDER)
-        estimator = Estimator(ngrams, ORDER, self.vocabulary)
-        estimate = estimator.estimate(ngrams.count(longest, stream.bounds), np.arange(len(rows)))
+        ngrams, counts = Ngrams.learn(in_ranges(self.characters, starts, ends), bounds_of(ends - starts), ORDER)
+        estimate = Estimator(ngrams, ORDER, self.vocabulary).estimate(counts, np.arange(len(rows)))
         return kenlm_models.arpa(ngrams, estimate, ORDER)

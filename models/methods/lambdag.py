@@ -16,9 +16,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Batch, Known
-from ..numeric.kernel import Array, bounds_of, owners, ranges, sums
+from ..numeric.kernel import Array, bounds_of, in_ranges, owners, sums
 from ..numeric.kneser_ney import Estimator, LinearisedModels
-from ..numeric.ngrams import Ngrams, Stream
+from ..numeric.ngrams import Ngrams
 from ..numeric.weights import Weights
 from ..preprocessing.english.tags import TAGS, tags_of
 from ..preprocessing.sentences import openings
@@ -47,9 +47,8 @@ class LambdaG(Signal):
         labels = known.labels[rows][owners(firsts)]
         kept = _thinned(labels, known.authors)
         labels, starts, ends = labels[kept], bounds[kept], bounds[kept + 1]
-        stream = Stream.of(symbols[ranges(starts, ends)], bounds_of(ends - starts))
-        ngrams, longest = Ngrams.learn(stream, ORDER)
-        counts, estimator = ngrams.count(longest, stream.bounds), Estimator(ngrams, ORDER, discount=DISCOUNT)
+        ngrams, counts = Ngrams.learn(in_ranges(symbols, starts, ends), bounds_of(ends - starts), ORDER)
+        estimator = Estimator(ngrams, ORDER, discount=DISCOUNT)
         own = (estimator.estimate(counts, np.flatnonzero(labels == author)) for author in range(known.authors))
         reference_of, draws = reference_draws(labels, known.authors)
         return cls(ngrams, LinearisedModels.of(own, len(ngrams)), _means(estimator, counts, draws), reference_of)
@@ -58,8 +57,7 @@ class LambdaG(Signal):
         ratios = []
         for rows in batch.split(units.rows):
             symbols, bounds, firsts = masked_sentences(batch.part(rows))
-            stream = Stream.of(symbols, bounds)
-            counts = self.ngrams.count(self.ngrams.longest(stream), stream.bounds[firsts])
+            counts = self.ngrams.count(symbols, bounds, firsts)
             predicted = np.diff(bounds[firsts]) + np.diff(firsts)
             own, others = (
                 models.log_probabilities(counts, np.arange(len(rows)), predicted)

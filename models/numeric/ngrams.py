@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from .stored import Stored
 
 START, END = -2, -3
 _BLOCK = 1 << 16  # Keys are hashed a block at a time, which stays in the cache.
+_COUNTED_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,10 @@ class Ngrams(Stored):
         return cls(order, KeyTable(), np.zeros(0, np.int8), *(np.zeros(0, np.int32) for _ in range(3)))
 
     @classmethod
-    def learn(cls, stream: Stream, order: int) -> tuple[Self, Array]:
-        """Also returns what `longest` would."""
+    def learn(cls, symbols: Array, bounds: Array, order: int) -> tuple[Self, csr_array]:
+        """Also returns what `count` would."""
         ngrams = cls.empty(order)
-        return ngrams, ngrams.add(stream)
+        return ngrams, ngrams.count(symbols, bounds, learning=True)
 
     def add(self, stream: Stream) -> Array:
         """Numbers the n-grams that are new, and returns what `longest` would."""
@@ -104,14 +106,26 @@ class Ngrams(Stored):
                 ends = ends[found == MISSING]
         return longest
 
-    def count(self, longest: Array, bounds: Array) -> csr_array:
-        """A row for each sequence, a column for each n-gram."""
-        room = len(longest) * self.order  # Pages that are never written cost no memory.
+    def count(self, symbols: Array, bounds: Array, rows: Array | None = None, *, learning: bool = False) -> csr_array:
+        """A column for each n-gram, and a row for each sequence of symbols or for those between each two of `rows`.
+
+        While `learning`, new n-grams are numbered.
+        """
+        rows = np.arange(len(bounds)) if rows is None else rows
+        padded = bounds[rows] + 2 * rows
+        room = padded[-1] * self.order  # Pages that are never written cost no memory.
         columns, counts = np.empty(room, np.int32), np.empty(room, np.float32)
-        starts = np.zeros(len(bounds), np.int64)
-        waiting = np.empty((self.order + 1, np.diff(bounds).max(initial=0) + 1), np.uint32)
-        tally = np.zeros(len(self), np.int32)
-        _count(longest, bounds, self.lengths, self.suffixes, tally, waiting, starts, columns, counts)
+        starts, tally = np.zeros(len(rows), np.int64), np.zeros(0, np.int32)
+        waiting = np.empty((self.order + 1, np.diff(padded).max(initial=0) + 1), np.uint32)
+        # A few rows at a time, since fresh memory for all of them would cost more time than the counting.
+        _, firsts = np.unique(padded[:-1] // _COUNTED_AT_ONCE, return_index=True)
+        for first, last in pairwise([*firsts.tolist(), len(rows) - 1]):
+            some = bounds[rows[first] : rows[last] + 1]
+            stream = Stream.of(symbols[some[0] : some[-1]], some - some[0])
+            longest = self.add(stream) if learning else self.longest(stream)
+            tally.resize(len(self), refcheck=False)
+            found = longest, padded[first : last + 1] - padded[first]
+            _count(*found, self.lengths, self.suffixes, tally, waiting, starts[first:], columns, counts)
         for array in columns, counts:
             array.resize(starts[-1], refcheck=False)
         return rows_of(counts, columns, starts, len(self))
@@ -184,7 +198,7 @@ def _count(
 ) -> None:
     """Tallies the longest n-grams of a row, then hands each tally down to its suffix, longest first."""
     # Unsigned numbers spare each look-up a test for counting from the end.
-    size, sizes = np.uint64(0), np.zeros(len(waiting), np.uint32)
+    size, sizes = np.uint64(starts[0]), np.zeros(len(waiting), np.uint32)
     for row in range(len(bounds) - 1):
         most, full = np.uint32(0), waiting[-1]
         for found in longest[bounds[row] : bounds[row + 1]]:

@@ -16,7 +16,7 @@ import pytest
 from quillprint.models.features import kenlm_models
 from quillprint.models.numeric.kernel import bounds_of
 from quillprint.models.numeric.kneser_ney import Estimator, LinearisedModels
-from quillprint.models.numeric.ngrams import Ngrams, Stream
+from quillprint.models.numeric.ngrams import Ngrams
 
 GOLDEN = Path(__file__).parent / "lmplz"
 
@@ -25,15 +25,14 @@ def lines_of(name):
     return (GOLDEN / f"{name}.txt").read_text().replace(" ", "_").splitlines()
 
 
-def stream_of(lines):
-    return Stream.of(np.array(list(map(ord, "".join(lines))), np.int32), bounds_of(list(map(len, lines))))
+def joined(lines):
+    return np.array(list(map(ord, "".join(lines))), np.int32), bounds_of(list(map(len, lines)))
 
 
 def estimated(authors, order):
     """The n-grams of all the authors' lines, counted further than the models need, and each author's estimate."""
-    stream = stream_of([line for lines in authors for line in lines])
-    ngrams, longest = Ngrams.learn(stream, 4)
-    counts, bounds = ngrams.count(longest, stream.bounds), bounds_of(list(map(len, authors)))
+    ngrams, counts = Ngrams.learn(*joined([line for lines in authors for line in lines]), 4)
+    bounds = bounds_of(list(map(len, authors)))
     estimator = Estimator(ngrams, order)
     return ngrams, [estimator.estimate(counts, np.arange(*bounds[n : n + 2])) for n in range(len(authors))]
 
@@ -75,9 +74,9 @@ def test_the_folded_matrix_gives_kenlms_scores(order, seed):
     authors = [write("aaab_", 30), write("abcdefg_", 2), lines_of("prose"), ["z"]]
     ngrams, estimates = estimated(authors, order)
     questioned = [*write("aab_ethz?Ж", 20), "", *authors[1]]
-    stream = stream_of(questioned)
+    symbols, bounds = joined(questioned)
     scores = LinearisedModels.of(estimates, len(ngrams)).log_probabilities(
-        ngrams.count(ngrams.longest(stream), stream.bounds), np.arange(len(questioned)), np.diff(stream.bounds) - 1
+        ngrams.count(symbols, bounds), np.arange(len(questioned)), np.diff(bounds) + 1
     )
     models = [kenlm_models.load(kenlm_models.arpa(ngrams, estimate, order)) for estimate in estimates]
     expected = [[model.score(" ".join(line)) for model in models] for line in questioned]

@@ -17,9 +17,9 @@ def sequences_of(seed, symbols):
     return [random.choices(symbols, k=random.choice([0, 1, 2, 7, 60])) for _ in range(8)]
 
 
-def stream_of(sequences):
+def joined(sequences):
     symbols = np.array([symbol for sequence in sequences for symbol in sequence], np.int32)
-    return Stream.of(symbols, bounds_of(list(map(len, sequences))))
+    return symbols, bounds_of(list(map(len, sequences)))
 
 
 def occurrences(sequence, order):
@@ -43,23 +43,28 @@ def counters(ngrams, counts):
 @pytest.fixture
 def learned(seed, monkeypatch):
     monkeypatch.setattr(ngrams_module, "_BLOCK", 50)
+    monkeypatch.setattr(ngrams_module, "_COUNTED_AT_ONCE", 70)
     sequences = sequences_of(seed, [0, 1, 2, 2**31 - 1])
-    return sequences, *Ngrams.learn(stream_of(sequences), order=1 + seed % 6)
+    return sequences, *Ngrams.learn(*joined(sequences), order=1 + seed % 6)
 
 
 def test_counts_are_those_of_a_counter(learned):
-    sequences, ngrams, longest = learned
+    sequences, ngrams, counts = learned
     expected = [Counter(ngram for ngram, _ in occurrences(sequence, ngrams.order)) for sequence in sequences]
-    assert counters(ngrams, ngrams.count(longest, stream_of(sequences).bounds)) == expected
+    assert counters(ngrams, counts) == expected
     assert len(ngrams) == len(set().union(*expected))
-    assert (ngrams.longest(stream_of(sequences)) == longest).all()
+
+
+def test_a_row_may_hold_several_sequences_or_none(learned):
+    sequences, ngrams, counts = learned
+    each, found = counts.toarray(), ngrams.count(*joined(sequences), np.array([0, 3, 3, 4, 8])).toarray()
+    assert (found == [each[:3].sum(axis=0), 0 * each[0], each[3], each[4:].sum(axis=0)]).all()
 
 
 def test_only_known_ngrams_are_counted_in_new_sequences(learned, seed):
     _, ngrams, _ = learned
     sequences, known = sequences_of(seed + 100, [0, 1, 2, 3]), set(spelled(ngrams))
-    stream = stream_of(sequences)
-    assert counters(ngrams, ngrams.count(ngrams.longest(stream), stream.bounds)) == [
+    assert counters(ngrams, ngrams.count(*joined(sequences))) == [
         Counter(ngram for ngram, _ in occurrences(sequence, ngrams.order) if ngram in known) for sequence in sequences
     ]
 
@@ -78,4 +83,6 @@ def test_a_value_is_spread_over_the_positions_that_its_ngram_covers(learned, see
     expected = np.zeros(len(sequence) + 2)
     for ngram, start in occurrences(sequence, ngrams.order):
         expected[start : start + len(ngram)] += value_of.get(ngram, 0) / len(ngram)
-    np.testing.assert_allclose(ngrams.spread(values, ngrams.longest(stream_of([sequence]))), expected, atol=1e-9)
+    np.testing.assert_allclose(
+        ngrams.spread(values, ngrams.longest(Stream.of(*joined([sequence])))), expected, atol=1e-9
+    )

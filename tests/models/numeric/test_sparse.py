@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from quillprint.models.numeric.sparse import keep_columns, mean_rows, membership, tally, tally_stretches
+from quillprint.models.numeric.lanes import table_of
+from quillprint.models.numeric.sparse import (
+    dense_product,
+    keep_columns,
+    mean_rows,
+    membership,
+    rows_of,
+    tally,
+    tally_stretches,
+)
 from quillprint.models.numeric.weights import Weights
 
 
@@ -67,3 +76,14 @@ def test_kept_columns_move_to_their_new_numbers(random):
     numbers = np.full(15, -1)
     numbers[kept] = np.arange(6)
     assert (keep_columns(csr_array(matrix), numbers, 6).toarray() == matrix[:, kept]).all()
+
+
+@pytest.mark.parametrize("width", [1, 8, 9, 24, 50, 72, 88, 96, 97, 192, 210])
+@pytest.mark.parametrize("kind", [np.float32, np.int8])
+def test_a_product_with_a_table_is_numpys_at_every_width(width, kind):
+    random = np.random.default_rng(width)
+    values, table = random.random((6, 70)) * (random.random((6, 70)) < 0.6), random.integers(-127, 128, (70, width))
+    values[2] = 0
+    sparse, rows = csr_array(values), np.array([5, 2, 0])
+    found = dense_product(rows_of(sparse.data, sparse.indices, sparse.indptr, 70), rows, table_of(table).astype(kind))
+    np.testing.assert_allclose(found[:, :width], values[rows] @ table, atol=1e-3)
