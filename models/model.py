@@ -50,7 +50,9 @@ class Model(Stored):
         delta = BurrowsDelta.fit(known, np.arange(known.size)) if options.robustness else None
         signals, out_of_fold, profile = fit_signals(known, corpus.candidates)
         begin("Calibrating the probabilities")
-        return cls(corpus, preprocessor, known, signals, out_of_fold, Calibration.fit(out_of_fold, profile), delta)
+        calibration = Calibration.fit(out_of_fold, profile)
+        release_freed_memory()
+        return cls(corpus, preprocessor, known, signals, out_of_fold, calibration, delta)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For those who save an estimator: locks and KenLM's models cannot be saved, and are made again."""

@@ -45,18 +45,19 @@ class Screen(Stored):
 
     @classmethod
     def learn(cls, known: Tokens, authors: list[str], kind: TextKind) -> Self:
-        wording, (names, lines, covers) = at_once(
+        wording, others = at_once(
             lambda: SharedWording.learn(known),
             lambda: (Names.learn(known, authors), RepeatedLines.learn(known, kind), Covers.learn(known, kind)),
         )
-        return cls(wording, names, lines, covers)
+        return cls(wording, *others)
 
     def find(self, tokens: Tokens, known_authors: Array | None = None) -> Screened:
         """Pass `known_authors` when the tokens are the known texts themselves."""
-        (shared, altered), formal = at_once(
+        wording, formal = at_once(
             lambda: self.wording.sources(tokens, known_authors),
             lambda: self._lines_and_names(tokens, are_known=known_authors is not None),
         )
+        shared, altered = wording
         by_reason: list[tuple[Reason, Array]] = [("shared_wording", _with_marks(tokens, shared)), *formal]
         reasons, sources = np.full(len(tokens.ids), KEPT, np.int8), np.zeros(len(tokens.ids), np.int32)
         for reason, found in by_reason:

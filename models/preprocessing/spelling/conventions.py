@@ -53,9 +53,8 @@ class Conventions(Stored):
     def learn(cls, known: Tokens, labels: Array, *, english: bool) -> tuple[Self, Tokens]:
         """Also returns the known texts respelled."""
         self = cls(english)
-        examples, (capitals, in_excess) = at_once(
-            lambda: self._learn_rules(known, labels), lambda: Capitals.learn(known, labels)
-        )
+        examples, of_capitals = at_once(lambda: self._learn_rules(known, labels), lambda: Capitals.learn(known, labels))
+        capitals, in_excess = of_capitals
         self.capitals = None if in_excess else capitals
         self.examples = ", ".join(examples + list(in_excess.values())[:1])
         known = self.respell(known)
