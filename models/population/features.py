@@ -157,7 +157,7 @@ def _hash_ngrams(
         for family in range(WORDS, FAMILIES):
             hashes[np.uint32(_OF_TOKENS * (token - first) + family - WORDS)] = keys[family] >> shift
         spans[token - first] = min(length + 1, end - start)
-    return size
+    return int(size)
 
 
 @kernel
