@@ -17,7 +17,7 @@ def start() -> None:
     gc.set_threshold(100_000)
     _share_one_heap()
     has_succeeded = False
-    atexit.register(lambda: _exit_at_once() if has_succeeded else None)  # Registered first, so it runs last.
+    atexit.register(lambda: _skip_teardown() if has_succeeded else None)  # Registered first, so it runs last.
     with ended_by_interrupt():
         from .main import main
 
@@ -28,8 +28,10 @@ def start() -> None:
             raise
 
 
-def _exit_at_once() -> None:
+def _skip_teardown() -> None:
     """Python would free every module and object in turn, which is slow once the engine is loaded."""
+    if "quillprint.models.engine" not in sys.modules:  # A web server, for one, still has its store to close.
+        return
     with suppress(OSError, ValueError):  # Python then reports the output that it could not write.
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
