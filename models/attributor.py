@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from . import engine
-from .columns import Texts, column, index_of, labels, questioned_texts, strings
+from .columns import Texts, column, index_of, labels, one_text, questioned_texts, strings
 from .concordance import concordance
 from .errors import InputError
 from .kinds import KINDS, Kind
@@ -113,9 +113,7 @@ class Attributor(ClassifierMixin, BaseEstimator):
         return self._answer("verify", texts, index_of(questioned), **options)
 
     def rolling(self, text: str | QuestionedText) -> Rolling:
-        if len(texts := questioned_texts(text)) != 1:
-            raise InputError(f"Give one text at a time, and not {len(texts)}.")
-        return self._answer("rolling", texts)[0]
+        return self._answer("rolling", one_text(text))[0]
 
     def evaluate(self, labelled: Iterable[QuestionedText] = ()) -> Evaluation:
         """Cross-validates or, given texts with their true authors, scores those."""

@@ -49,6 +49,12 @@ def questioned_texts(texts: Texts) -> list[QuestionedText]:
     ]
 
 
+def one_text(text: Texts) -> list[QuestionedText]:
+    if len(texts := questioned_texts(text)) != 1:
+        raise InputError(f"Give one text at a time, and not {len(texts)}.")
+    return texts
+
+
 def index_of(texts: object) -> Any:
     """That of a pandas series or data frame, or None."""
     index = getattr(texts, "index", None)

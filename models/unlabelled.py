@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import engine
-from .columns import Texts, labels, questioned_texts
+from .columns import Texts, labels, one_text, questioned_texts
 from .errors import InputError
 from .options import Options
 from .results import Grouping, Rolling
@@ -26,8 +26,6 @@ def group(texts: Texts, accounts: Iterable[Any] | None = None, *, separately: bo
 
 def rolling(text: str | QuestionedText) -> Rolling:
     """Finds where the hand changes. The hands are numbered; `Attributor.rolling` names them."""
-    if len(texts := questioned_texts(text)) != 1:
-        raise InputError(f"Give one text at a time, and not {len(texts)}.")
-    [answer] = engine.answer_from_texts("rolling", [], texts, Options())
+    [answer] = engine.answer_from_texts("rolling", [], one_text(text), Options())
     assert isinstance(answer, Rolling)
     return answer

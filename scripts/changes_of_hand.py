@@ -14,19 +14,20 @@ from sklearn.linear_model import LogisticRegression
 
 from quillprint.models.numeric.kernel import Array
 from quillprint.models.numeric.logit import logistic
+from quillprint.models.numeric.network import joined
 from quillprint.models.population.features import Pieces
 from quillprint.models.population.model import Population
 from quillprint.models.preprocessing.tokens import Tokens
-from quillprint.models.questions.rolling.changes import APART, FITTED, SHORTEST_RUN, Detector, boundary_features, peaks
+from quillprint.models.questions.rolling.changes import APART, FITTED, SHORTEST_RUN, Detector, boundary_inputs, peaks
 from quillprint.models.questions.rolling.no_candidates import FEWEST_WORDS, windows_of
 
 from .pools import Writer
-from .simulation import Pools, fit_network, simulate_and_fit
+from .simulation import Pools, fit_log_odds, simulate_and_fit
 
 PLOTS = {"A": 10, "AB": 7, "ABA": 1.5, "ABC": 1.5}
 """How often each order of writers is drawn."""
-FALSE_ALARMS = 0.04
-"""The share of one writer's texts that may show a change."""
+FALSE_ALARMS = 0.03
+"""The share of one writer's texts that may show a change. Pools that are left out of the fit show about twice that."""
 NEAR_WORDS = 250
 _AT_THE_CHANGE_WORDS = 90
 
@@ -39,7 +40,7 @@ class Case:
     windows: Pieces
     joins: Array
     """The windows at which the writer changes."""
-    features: Array
+    inputs: dict[str, Array]
     distances: Array
     """From each boundary to the nearest change of writer, in words."""
 
@@ -81,8 +82,8 @@ def simulate(population: Population, pools: Pools, count: int, draw: Random) -> 
         places = np.cumsum(parts.is_word)[windows.firsts]
         gaps = np.abs(places[:, None] - np.cumsum(parts.word_counts)[:-1])
         distances = gaps.min(axis=1, initial=10**6)[SHORTEST_RUN : 1 - SHORTEST_RUN]
-        features = boundary_features(windows, population).astype(np.float32)
-        yield Case(pool, plot, population, windows, gaps.argmin(axis=0), features, distances)
+        inputs = boundary_inputs(windows, population)
+        yield Case(pool, plot, population, windows, gaps.argmin(axis=0), inputs, distances)
 
 
 def regression(features: Sequence[Sequence[float]], truths: Sequence[bool]) -> tuple[float, ...]:
@@ -91,7 +92,7 @@ def regression(features: Sequence[Sequence[float]], truths: Sequence[bool]) -> t
 
 
 def outcomes(detector: Detector, cases: Sequence[Case]) -> str:
-    changes = [(case, detector.changes(detector.odds(case.features))) for case in cases]
+    changes = [(case, detector.changes(detector.odds(case.inputs))) for case in cases]
     found = [(case.distances[at] <= NEAR_WORDS).any() for case, at in changes if case.plot == "AB"]
     alarms = [len(at) > 0 for case, at in changes if case.plot == "A"]
     return f"found {sum(found)} of {len(found)}, false alarms {sum(alarms)} of {len(alarms)}"
@@ -111,20 +112,18 @@ def same_hand_cut(detector: Detector, cases: Sequence[Case]) -> float:
 
 
 def fit(cases: Sequence[Case]) -> Detector:
-    features, distances = (
-        np.vstack([case.features for case in cases]),
-        np.concatenate([case.distances for case in cases]),
-    )
+    distances = np.concatenate([case.distances for case in cases])
     clear = (distances <= _AT_THE_CHANGE_WORDS) | (distances > NEAR_WORDS - 50)
-    network = fit_network(features[clear], distances[clear] <= _AT_THE_CHANGE_WORDS, np.ones(clear.sum()), passes=15)
+    inputs = {name: values[clear] for name, values in joined([case.inputs for case in cases]).items()}
+    network = fit_log_odds(inputs, distances[clear] <= _AT_THE_CHANGE_WORDS, np.ones(clear.sum()), members=8)
     rows, truths = [], []
     for case in cases:
-        scores = network.log_odds(case.features)
+        scores = network(case.inputs)[:, 0]
         rows += [(scores[at], np.log(len(scores) + APART)) for at in peaks(scores)]
         truths += list(case.distances[peaks(scores)] <= NEAR_WORDS)
     detector = Detector(network, regression(rows, truths), cut=1, steady=(0, 0), same_hand=0)
 
-    highest = np.array([detector.odds(case.features).max() for case in cases])
+    highest = np.array([detector.odds(case.inputs).max() for case in cases])
     alone = np.array([case.plot == "A" for case in cases])
     cut = round(float(logistic(np.quantile(highest[alone], 1 - FALSE_ALARMS))), 3)
     quiet = logistic(highest) < cut

@@ -5,8 +5,10 @@ uv run python -m scripts.grouping CORPORA HELD_OUT
 Each pile is scored by a population model that has not seen its writers. It prints how the fit does on those piles.
 """
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from random import Random
 
@@ -14,6 +16,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from quillprint.models.numeric.kernel import Array
+from quillprint.models.numeric.network import joined
 from quillprint.models.options import Options
 from quillprint.models.population.model import Population
 from quillprint.models.questions.grouping.accounts import Accounts
@@ -22,16 +25,22 @@ from quillprint.models.questions.likeness import Likeness
 from quillprint.models.texts import QuestionedText
 
 from .pools import Writer, sample
-from .simulation import Pools, fit_network, simulate_and_fit
+from .simulation import Pools, fit_log_odds, simulate_and_fit
 
 SHAPES = {"strangers": 3, "twins": 5, "crowd": 3, "one writer": 0.3}
 """How often each is drawn. In `twins` some writers have two accounts or three; in a `crowd`, a few have many."""
+DIALECTS = {"sms-en": 0.6, "mail-en": 0.4, "blogs-en": 0.2}
+"""The share of piles in which some strangers share a dialect. Dialects show only where no editor has been."""
 LINKS_RIGHT, STRANGERS_LINKED = 0.85, 0.2
 """The least share of links that must be right, and the most piles of strangers that may show one."""
 SHORT_STRANGERS_LINKED = 0.5
 """Short texts hardly show whether they are a crowd. Their groups are worded as tentative."""
 _FAIR_ACCOUNTS, _FAIR_WORDS = 8, 400
 _STRANGERS_KEPT = 400
+_DIALECT_WORDS = (
+    *("u", "ur", "r", "n", "y", "k", "b", "d", "da", "de", "dat", "dis", "den", "wat", "wif", "abt", "cos", "pls"),
+    *("la", "lah", "lor", "leh", "ya", "yo", "wanna", "gonna", "aye", "nae"),
+)
 _CUTS = np.arange(0.15, 0.81, 0.025).round(3)
 
 
@@ -41,6 +50,7 @@ class Case:
     shape: str
     is_mixed: bool
     """Some strangers from another pool are among them."""
+    has_dialect: bool
     pile: Pile
     writers: Array
 
@@ -92,8 +102,31 @@ def draw_pile(pools: Pools, pool: str, shape: str, draw: Random, size: int, *, i
     ]
 
 
+def in_dialects(texts: list[QuestionedText], draw: Random) -> list[QuestionedText]:
+    """One or two sets of strangers each get a dialect: their own forms of some common words, and a few particles.
+
+    Each speaker has most of a dialect's features, and keeps to them in all their accounts.
+    """
+    word = re.compile(r"\b[^\W\d_]+\b")
+    common = [each for each, _ in Counter(word.findall(" ".join(text.text for text in texts))).most_common(150)]
+    writers, speech = sorted({text.author for text in texts}), {}
+    for _ in range(draw.randint(1, 2)):
+        features = {
+            each: draw.choice([draw.choice(_DIALECT_WORDS), f"{each} {draw.choice(_DIALECT_WORDS)}"])
+            for each in draw.sample(common, min(len(common), draw.choice([15, 30, 60])))
+        }
+        for writer in draw.sample(writers, min(len(writers), draw.choice([2, 2, 3, 4]))):
+            speech[writer] = {each: form for each, form in features.items() if draw.random() < 0.9}
+
+    def spoken(text: QuestionedText) -> QuestionedText:
+        forms = speech.get(text.author, {})
+        return replace(text, text=word.sub(lambda found: forms.get(found[0], found[0]), text.text)) if forms else text
+
+    return list(map(spoken, texts))
+
+
 def simulate(population: Population, pools: Pools, count: int, draw: Random) -> Iterator[Case]:
-    weights = [3 if len(writers) > 100 else 1 for writers in pools.values()]
+    weights = [3 if len(writers) > 100 or pool in DIALECTS else 1 for pool, writers in pools.items()]
     plans = [
         (draw.choices(list(pools), weights)[0], draw.choices(list(SHAPES), list(SHAPES.values()))[0], 0)
         for _ in range(count)
@@ -105,13 +138,15 @@ def simulate(population: Population, pools: Pools, count: int, draw: Random) -> 
     for pool, shape, size in plans:
         is_mixed = draw.random() < 0.1
         texts = draw_pile(pools, pool, shape, draw, size, is_mixed=is_mixed)
+        if has_dialect := draw.random() < DIALECTS.get(pool, 0):
+            texts = in_dialects(texts, draw)
         if len(texts) > 1 and len((accounts := Accounts.read(texts, Options(separately=True))).usable) > 1:
             writers = np.array([text.author for text in texts])[accounts.usable]
-            yield Case(pool, shape, is_mixed, Pile.of(Likeness.of(accounts.pieces, population)), writers)
+            yield Case(pool, shape, is_mixed, has_dialect, Pile.of(Likeness.of(accounts.pieces, population)), writers)
 
 
-def examples(cases: Sequence[Case]) -> tuple[Array, Array, Array]:
-    """Features, truths and weights. In a large pile, the likeliest strangers and a sample of the rest stand for all."""
+def examples(cases: Sequence[Case]) -> tuple[dict[str, Array], Array, Array]:
+    """Inputs, truths and weights. In a large pile, the likeliest strangers and a sample of the rest stand for all."""
     random, rows = np.random.default_rng(0), []
     for case in cases:
         same, (ones, others) = case.same, np.triu_indices(len(case.writers), 1)
@@ -119,9 +154,9 @@ def examples(cases: Sequence[Case]) -> tuple[Array, Array, Array]:
         chances = np.where(same, 1, np.minimum(1, (_STRANGERS_KEPT / 8 + len(case.writers)) / (1 + ranks)))
         kept = random.random(len(same)) < chances
         weights = 1 / chances[kept] / len(case.writers) ** 0.7  # So that the large piles do not decide everything.
-        rows.append((case.pile.features(ones[kept], others[kept]), same[kept], weights))
-    features, truths, weights = map(np.concatenate, zip(*rows, strict=True))
-    return features, truths, weights
+        rows.append((case.pile.inputs(ones[kept], others[kept]), same[kept], weights))
+    inputs, truths, weights = zip(*rows, strict=True)
+    return joined(inputs), np.concatenate(truths), np.concatenate(weights)
 
 
 def at_each_cut(case: Case, probabilities: Array) -> Array:
@@ -136,8 +171,10 @@ def at_each_cut(case: Case, probabilities: Array) -> Array:
 
 def fit(cases: Sequence[Case]) -> Linking:
     """The cuts that do best on crowds and twins, among those that keep within the limits on piles of one kind."""
-    network = fit_network(*examples(cases), passes=15)
-    cases = [case for case in cases if _FAIR_ACCOUNTS <= len(case.writers) < 80 and not case.is_mixed]
+    network = fit_log_odds(*examples(cases), members=3)
+    cases = [
+        case for case in cases if _FAIR_ACCOUNTS <= len(case.writers) < 80 and not (case.is_mixed or case.has_dialect)
+    ]
     probabilities = [Linking(network, 1, 1, 1).probabilities(case.pile) for case in cases]
     table = np.array(list(map(at_each_cut, cases, probabilities)))
     expected = np.array([crowding(case.pile, own) for case, own in zip(cases, probabilities, strict=True)])

@@ -17,7 +17,7 @@ Loss = Callable[[Array], tuple[float, Array]]
 
 @dataclass(frozen=True)
 class Form:
-    """The networks' size and penalties. `--validate` compares forms on pools that they have not seen."""
+    """A network's size and penalties. The defaults are the calibration's."""
 
     hidden: int = 12
     members: int = 3

@@ -1,38 +1,35 @@
-"""What the scripts that fit on texts with no known author share: the writers to draw from, and the classifier."""
+"""What the scripts that fit on texts with no known author share: the writers to draw from, and the network."""
 
 import argparse
-import json
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
-from quillprint.models.numeric.classifier import Classifier
 from quillprint.models.numeric.kernel import Array
+from quillprint.models.numeric.network import Network
+from quillprint.models.numeric.stored import Stored
 from quillprint.models.population.model import Population
 
+from .network import Form, fit_network, logistic_loss
 from .pools import LEFT_OUT, Writer, benchmark_pools, read_rows, training_pools, unseen_by, writers_of
 
 Case = TypeVar("Case")
 Pools = dict[str, list[Writer]]
-_HIDDEN_UNITS = 16
-_NETWORKS = 3
+_PENALTY = 3e-4
 
 
 def simulate_and_fit(
     description: str | None,
     simulate: Callable[[Population, Pools, int, Random], Iterator[Case]],
-    fit: Callable[[Sequence[Case]], Any],
+    fit: Callable[[Sequence[Case]], Stored],
     path: Path,
     cases: int,
 ) -> None:
-    """A script's whole run. `fit` gives a dataclass with a `network`, which is written to `path` as JSON."""
+    """A script's whole run. What `fit` gives is written to `path`."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, help="the folder of corpora")
     parser.add_argument("held_out", type=Path, help="the folder that scripts/population.py wrote with --held-out")
@@ -44,7 +41,7 @@ def simulate_and_fit(
         found = fit(
             [case for model, pools in models for case in simulate(model, pools, round(share * len(pools)), draw)]
         )
-    path.write_text(json.dumps(vars(found) | {"network": found.network.to_json()}) + "\n", encoding="utf-8")
+    np.savez_compressed(path, **found.to_arrays())
 
 
 def held_out_pools(corpora: Path, held_out: Path) -> Iterator[tuple[Population, Pools]]:
@@ -69,20 +66,8 @@ def _english_novelists(corpora: Path) -> list[Writer]:
     return writers_of(rows)
 
 
-def fit_network(features: Array, truths: Array, weights: Array, passes: int) -> Classifier:
-    """The mean of a few networks, which is steadier than any one, written as one wider network."""
-    lowest, highest = np.quantile(features, [0.0005, 0.9995], axis=0)
-    features = np.clip(features, lowest, highest)
-    mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-6
-    standard = ((features - mean) / deviation).astype(np.float32)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fits = [
-            MLPClassifier(
-                [_HIDDEN_UNITS], alpha=0.1, batch_size=512, learning_rate_init=0.003, max_iter=passes, random_state=seed
-            ).fit(standard, truths, sample_weight=weights / weights.mean())
-            for seed in range(_NETWORKS)
-        ]
-    slopes = np.hstack([fit.coefs_[0] for fit in fits]) / deviation[:, None]
-    biases = np.concatenate([fit.intercepts_[0] for fit in fits]) - mean @ slopes
-    outputs = np.concatenate([fit.coefs_[1][:, 0] for fit in fits]) / _NETWORKS
-    return Classifier(lowest, highest, slopes, biases, outputs, np.array(np.mean([fit.intercepts_[1] for fit in fits])))
+def fit_log_odds(inputs: dict[str, Array], truths: Array, weights: Array, *, members: int) -> Network:
+    """A network whose one output is the log odds of a truth. It is the mean of so many `members`."""
+    form = Form(members=members, linear_penalty=_PENALTY, hidden_penalty=_PENALTY)
+    shares = (weights / weights.sum())[:, None]
+    return fit_network(inputs, lambda outputs: logistic_loss(outputs, truths[:, None], shares), 1, form)

@@ -16,6 +16,7 @@ from ..preprocessing.english.wordnet import stop_list
 from ..preprocessing.language import Language
 from ..preprocessing.passages import PASSAGE_TOKENS
 from ..preprocessing.preprocessor import Preprocessor
+from ..preprocessing.spelling.editions import merged_words
 from ..preprocessing.tokens import Spellings, Tokens
 from ..results.evidence import Habit
 from .samples import Sample, totals
@@ -56,7 +57,8 @@ def habits(
     leans = weights * (counts[0] - words * (counts[1:] / sizes).mean(axis=0))
     # Letters and neighbours can pull a word against its own rates. Then it is no habit that a reader could check.
     checkable = weights * (counts[1] / author.words - counts[2] / rival.words) > 0
-    checkable &= ~np.isin(wordings, list(_respelled(preprocessor, samples)))
+    if preprocessor.conventions:
+        checkable &= ~np.isin(wordings, list(merged_words(preprocessor.conventions, [*author.uses, *rival.uses])))
     ranks = checkable * leans * _telling(counts, words, sizes)
     ranked = [place for place in np.argsort(-ranks, kind="stable")[:_CANDIDATES] if ranks[place] > 0]
 
@@ -83,13 +85,6 @@ def habits(
         sorted(places[kind][:_LISTED], key=lambda p: -abs(leans[p])) for kind in (grammatical, ~grammatical)
     )
     return list(map(habit, function)), list(map(habit, subject))
-
-
-def _respelled(preprocessor: Preprocessor, samples: tuple[Sample, Sample]) -> set[str]:
-    """The words that the signals saw in another spelling, and those spellings. Their rates are an edition's."""
-    words = [word for sample in samples for word in sample.uses]
-    respelled = preprocessor.conventions.respelled(words) if preprocessor.conventions else words
-    return {word for pair in zip(words, respelled, strict=True) if pair[0] != pair[1] for word in pair}
 
 
 def _telling(counts: Array, words: int, sizes: Array) -> Array:

@@ -19,8 +19,10 @@ _LONGEST_CLAUSE, _LONGEST_SENTENCE = 24, 80
 def highlights(questioned: Questioned, text: int, leans: Array, language: Language) -> list[Shade]:
     """`leans` are those of the text's tokens that were scored."""
     whole, (first, last) = questioned.whole, questioned.whole.bounds[text : text + 2]
-    kept = first + np.flatnonzero((questioned.screened.reasons[first:last] == KEPT) | questioned.spared[text])
-    firsts = _firsts(whole.select(kept, np.array([0, len(kept)])), np.diff(kept, prepend=-2) > 1, language)
+    is_kept = (questioned.screened.reasons[first:last] == KEPT) | questioned.spared[text]
+    kept = first + np.flatnonzero(is_kept)
+    tokens = whole.texts(np.array([text])).keeping(is_kept)
+    firsts = _firsts(tokens, np.diff(kept, prepend=-2) > 1, language)
     starts, ends = questioned.offsets(text, whole, kept[firsts], kept[np.append(firsts[1:], len(kept)) - 1])
     return [
         Shade(start=start, end=end, lean=lean)

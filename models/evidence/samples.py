@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, ranges
+from ..numeric.kernel import Array, bounds_of
 from ..preprocessing.corpus import Corpus
 from ..preprocessing.passages import cut
 from ..preprocessing.tokens import Tokens
@@ -42,8 +42,7 @@ class Sample:
         """Evenly spaced passages of about `size` tokens."""
         bounds, _ = cut(self.tokens.bounds, size)
         chosen = _evenly(len(bounds) - 1, most)
-        starts, ends = bounds[chosen], bounds[chosen + 1]
-        return self.tokens.select(ranges(starts, ends), bounds_of(ends - starts))
+        return self.tokens.stretches(bounds[chosen], bounds[chosen + 1])
 
     def context(self, wording: str) -> tuple[str | None, str | None]:
         """A line around the middle one of its uses, and the id of the text."""

@@ -17,6 +17,7 @@ from scipy.sparse import csr_array
 
 from ..errors import InputError
 from ..features.batch import Batch, Known
+from ..numeric.interruption import steps
 from ..numeric.kernel import Array, owners
 from ..numeric.stored import Stored
 from ..numeric.z_scores import lengths, projections
@@ -145,10 +146,9 @@ class BurrowsDelta(Signal):
         """From each of these texts to each author's nearest."""
         scaled = self.table.scaled(counts)
         present, firsts = np.unique(self.labels, return_index=True)
-        nearest, step = np.zeros((scaled.shape[0], self.authors)), max(_CELLS_AT_ONCE // len(self.labels), 1)
-        for first in range(0, len(nearest), step):
-            distances = self.table.distances(measure, scaled[first : first + step])
-            nearest[first : first + step, present] = np.minimum.reduceat(distances, firsts, axis=1)
+        nearest = np.zeros((scaled.shape[0], self.authors))
+        for rows in steps(len(nearest), max(_CELLS_AT_ONCE // len(self.labels), 1)):
+            nearest[rows, present] = np.minimum.reduceat(self.table.distances(measure, scaled[rows]), firsts, axis=1)
         return nearest
 
     def reported(self, scores: Array, biases: Array, words: Array) -> dict[str, Array]:

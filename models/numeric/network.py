@@ -1,5 +1,6 @@
 """A small neural network: one hidden layer of tanh units beside a linear path."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,3 +33,8 @@ class Network(Stored):
         """A row of outputs for each row of the inputs."""
         standardised = self.standardised(np.column_stack([inputs[name] for name in self.inputs]))
         return np.hstack([standardised, np.tanh(standardised @ self.hidden)]) @ self.output
+
+
+def joined(parts: Sequence[dict[str, Array]]) -> dict[str, Array]:
+    """Several sets of inputs, one after another."""
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -1,5 +1,6 @@
 """How alike some texts are when no author is known: by the population model, and by what sets them apart here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
@@ -15,7 +16,8 @@ from ..population.features import HASH_BITS, Pieces
 from ..population.model import COVERAGE, Population
 
 VIEWS = "population", "ngrams", "words", "common_ngrams"
-_COVERAGE = [COVERAGE.index("typicality"), COVERAGE.index("log_writers")]
+COVERED = "typicality", "log_writers"
+_COVERAGE = [COVERAGE.index(name) for name in COVERED]
 _TERMS = 200
 _NGRAM_COLUMNS = 1 << 20
 _COMMON_NGRAMS = 1500
@@ -27,10 +29,14 @@ _CELLS_AT_ONCE = 1 << 22
 class Likeness:
     products: Array
     """For each of VIEWS, the dot products of the texts' vectors."""
+    steadiness: Array
+    """For each text, the mean cosine between two of its own pieces by the population model; NaN if it has one piece."""
+    mean_lengths: Array
+    """Of the mean of each text's pieces' vectors. Times two of these, a cosine is the mean one between their pieces."""
     vocabulary: Array
     """The cosines of the texts' common words, not centred. They are low between languages."""
     coverage: Array
-    """For each text, its typicality and the log writers of the nearest pool, as the population model gives them."""
+    """For each text, a column for each of COVERED, as the population model gives them."""
     terms: list[str]
     """The words and marks that most of the texts have."""
     counts: Array
@@ -43,14 +49,18 @@ class Likeness:
         sizes = np.bincount(pieces.texts, pieces.sizes)
         means = membership(pieces.texts, len(sizes), pieces.sizes / sizes[pieces.texts])
         embedded = population.embed_pieces(pieces)
-        vectors = unit_rows(means @ embedded.vectors)
+        pooled = means @ embedded.vectors
+        vectors, lengths = unit_rows(pooled), np.linalg.norm(pooled, axis=1)
+        with_itself = means.power(2).sum(axis=1)
+        steadiness = (lengths**2 - with_itself) / np.where(np.diff(means.indptr) > 1, 1 - with_itself, np.nan)
         terms, is_word, counts, words = _common_terms(pieces, len(sizes))
         roots = np.sqrt(counts / sizes[:, None]).astype(np.float32)
         scores = (roots - roots.mean(axis=0)) / (roots.std(axis=0) + 0.005) / _TERMS**0.5
         rare, common = _ngram_products(pieces, means)
         plain = unit_rows(roots[:, is_word])
         products = np.array([vectors @ vectors.T, rare, scores @ scores.T, common], np.float32)
-        return cls(products, plain @ plain.T, means @ embedded.coverage[:, _COVERAGE], terms, counts, words)
+        coverage = means @ embedded.coverage[:, _COVERAGE]
+        return cls(products, steadiness, lengths, plain @ plain.T, coverage, terms, counts, words)
 
     @cached_property
     def totals(self) -> Array:
@@ -100,6 +110,11 @@ def _ngram_products(pieces: Pieces, means: csr_array) -> tuple[Array, Array]:
     common = vectors[:, :_COMMON_NGRAMS].toarray()
     common = (common - common.mean(axis=0)) / (common.std(axis=0) + 0.002) / _COMMON_NGRAMS**0.5
     return products / norms / norms[:, None], common @ common.T
+
+
+def named(measure: str, names: Sequence[str], rows: Array) -> dict[str, Array]:
+    """Rows as a network's inputs, such as `cosine population` and `cosine words`."""
+    return {f"{measure} {name}": row for name, row in zip(names, rows, strict=True)}
 
 
 @cache

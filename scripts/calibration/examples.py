@@ -10,6 +10,7 @@ from quillprint.models.calibration.inputs import Comparison, Inputs
 from quillprint.models.calibration.open_set import bent
 from quillprint.models.calibration.policy import OUTSIDER_PRIOR
 from quillprint.models.numeric.kernel import Array, owners
+from quillprint.models.numeric.network import joined
 
 from ..network import Loss, logistic_loss
 from .choices import Choices
@@ -50,7 +51,7 @@ class Leaders:
                 )
             )
         numbers, weights, authors, behind, sizes = map(np.concatenate, zip(*columns, strict=True))
-        return cls(_joined(inputs), numbers, weights, authors, behind, Choices.of(sizes, np.maximum(authors, 0)))
+        return cls(joined(inputs), numbers, weights, authors, behind, Choices.of(sizes, np.maximum(authors, 0)))
 
     def loss(self, weights: Array, bend: float) -> Loss:
         inside, rows = self.authors != OUTSIDER, owners(self.choices.bounds)
@@ -103,7 +104,7 @@ class Claims:
                 (np.full(len(texts), number), np.full(len(texts), case.pool), weights, true, ~case.other_genre[texts])
             )
             before_reading = list(comparison.of_corpus(case.words[texts], present, claimed))
-        return cls(_joined(inputs), before_reading, *map(np.concatenate, zip(*columns, strict=True)))
+        return cls(joined(inputs), before_reading, *map(np.concatenate, zip(*columns, strict=True)))
 
     def loss(self, weights: Array) -> Loss:
         def loss(outputs: Array) -> tuple[float, Array]:
@@ -111,10 +112,6 @@ class Claims:
             return total, gradient[:, None]
 
         return loss
-
-
-def _joined(parts: Sequence[Inputs]) -> Inputs:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _balanced(case: ScoredCase, first: Array, share: float, weights: Array) -> Array:

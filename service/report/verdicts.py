@@ -20,7 +20,7 @@ LABELS = {
 
 _FIRM = 0.8
 """What a verdict needs by default. Below it a text only leans, also where a lower line gave it a name."""
-_FIRM_LINK = 0.95  # Strangers who share a dialect can reach 90%.
+_FIRM_LINK = 0.9
 _UNBROKEN = 18
 _WEIGHTY = 0.02
 

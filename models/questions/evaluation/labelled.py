@@ -49,9 +49,7 @@ def score_labelled(model: Model, texts: Sequence[QuestionedText], standard: Stan
             words=words,
             ratios=claimed_ratios(model.calibration, scored.scores, words, authors[places], everyone)
             * ~scored.withheld[:, None],
-            ablation=ablation.leaders(
-                model.calibration, *model.scorer.passages(questioned.tokens), scored.scores, words
-            ),
+            ablation=ablation.leaders(model.calibration, scored.batch, scored.units, scored.scores, words),
         )
         return outcomes[questioned.copies[questioned.usable] < 0]
 

@@ -8,11 +8,12 @@ from typing import Self
 import numpy as np
 
 from ...errors import InputError, LimitError
-from ...numeric.kernel import Array, bounds_of, owners, ranges, sums
+from ...numeric.kernel import Array, bounds_of, owners, sums
 from ...options import Options
 from ...population.features import Pieces
 from ...preprocessing.preprocessor import some_of
 from ...preprocessing.screening import KEPT, REASONS, Screen
+from ...preprocessing.spelling.editions import Respelled, merged_words
 from ...preprocessing.text_kind import MESSAGE_CHARACTERS, MESSAGES, PROSE
 from ...preprocessing.tokens import Tokens
 from ...texts import QuestionedText
@@ -35,6 +36,8 @@ class Accounts:
     usable: Array
     pieces: Pieces
     """Of the usable accounts, which are numbered from 0 here."""
+    merged: set[str]
+    """The words whose spellings were made one."""
     notes: list[str]
 
     @classmethod
@@ -59,20 +62,23 @@ class Accounts:
             for account in np.flatnonzero(words < FEWEST_WORDS)
         }
         usable = np.flatnonzero(words >= FEWEST_WORDS)
-        pieces = _pooled(kept, of_text, usable)
+        respelled = Respelled.of(kept, of_text, as_typed=not len(usable))
+        pieces = _pooled(respelled.tokens, of_text, usable)
         # Beside texts in another language, all the rest would look like one writer's.
         if len(usable) > 2 and (foreign := in_another_language(pieces)).any():
             unusable |= dict.fromkeys(usable[foreign].tolist(), _FOREIGN)
-            pieces = _pooled(kept, of_text, usable := usable[~foreign])
+            pieces = _pooled(respelled.tokens, of_text, usable := usable[~foreign])
 
         copied = (screened.reasons == REASONS.index("shared_wording")) & whole.is_word
         notes = [
             *_on_pooling(texts, names, of_text, unusable),
             *_on_shared_wording(names, of_text[owners(whole.bounds)[copied]], of_text[screened.sources[copied]]),
+            *respelled.notes,
         ]
         if unusable:
             notes.append(some_of([f"“{names[at]}” was not compared. {why}" for at, why in unusable.items()], " "))
-        return cls(names, of_text, words, unusable, usable, pieces, notes)
+        merged = merged_words(respelled.conventions, kept.spellings.lower)
+        return cls(names, of_text, words, unusable, usable, pieces, merged, notes)
 
 
 def _names(texts: Sequence[QuestionedText], *, separately: bool) -> tuple[list[str], Array]:
@@ -89,7 +95,7 @@ def _pooled(tokens: Tokens, of_text: Array, accounts: Array) -> Pieces:
     order = np.argsort(of_text, kind="stable")
     order = order[np.isin(of_text[order], accounts)]
     sizes = np.bincount(of_text, np.diff(tokens.bounds)).astype(np.int64)[accounts]
-    pieces = Pieces.of(tokens.select(ranges(tokens.bounds[order], tokens.bounds[order + 1]), bounds_of(sizes)))
+    pieces = Pieces.of(tokens.stretches(tokens.bounds[order], tokens.bounds[order + 1], bounds_of(sizes)))
     counts = np.bincount(pieces.texts)
     turns = np.arange(len(pieces.texts)) - bounds_of(counts)[pieces.texts]
     kept = turns * _MOST_PIECES % counts[pieces.texts] < _MOST_PIECES

@@ -35,6 +35,7 @@ def group(texts: Sequence[QuestionedText], options: Options) -> Grouping:
     clusters[usable] = clusters_at(probabilities, cut)
     numbers = _by_size(clusters)
 
+    checkable = np.array([term not in accounts.merged for term in pile.likeness.terms])
     groups = []
     for number in np.flatnonzero(np.bincount(numbers) > 1):
         members = np.flatnonzero(numbers[usable] == number)
@@ -55,7 +56,7 @@ def group(texts: Sequence[QuestionedText], options: Options) -> Grouping:
                 second=usable[other],
                 probability=round(probabilities[one, other], 3),
                 likeness=_likeness(pile, one, other),
-                habits=_shared_habits(pile.likeness, one, other),
+                habits=_shared_habits(pile.likeness, one, other, checkable),
             )
             for one, other in _likeliest(probabilities)
         ],
@@ -78,19 +79,19 @@ def _likeliest(probabilities: Array) -> Array:
 
 
 def _likeness(pile: Pile, one: int, other: int) -> dict[str, float]:
-    if len(pile.of_account) < _FEW_ACCOUNTS:
+    if pile.size < _FEW_ACCOUNTS:
         return {}
     both = (pile.z_scores[:-1, one, other] + pile.z_scores[:-1, other, one]) / 2
     return {view: round(value, 2) for view, value in zip(VIEWS[:3], both.tolist(), strict=False)}
 
 
-def _shared_habits(likeness: Likeness, one: int, other: int) -> list[SharedHabit]:
-    """The terms of which each of the two has clearly more uses than the others' rate would give it."""
+def _shared_habits(likeness: Likeness, one: int, other: int, checkable: Array) -> list[SharedHabit]:
+    """The `checkable` terms of which each of the two has clearly more uses than the others' rate would give it."""
     counts, words = likeness.counts[[one, other]], likeness.words[[one, other], None]
     if len(likeness.words) == 2:
         return []
     usual = (likeness.totals - counts.sum(axis=0)) / (likeness.words.sum() - words.sum())
-    excess = (np.sqrt(counts + 0.5) - np.sqrt(usual * words + 0.5)).min(axis=0)
+    excess = (np.sqrt(counts + 0.5) - np.sqrt(usual * words + 0.5)).min(axis=0) * checkable
     rates = (1000 * np.vstack([counts / words, usual])).round(1)
     return [
         SharedHabit(

@@ -3,7 +3,6 @@
 `scripts/grouping.py` fits the numbers.
 """
 
-import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,21 +12,26 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from ...numeric.classifier import Classifier
 from ...numeric.interruption import steps
 from ...numeric.kernel import Array
 from ...numeric.logit import logistic
-from ..likeness import Likeness
+from ...numeric.network import Network
+from ...numeric.stored import Stored
+from ..likeness import COVERED, VIEWS, Likeness, named
 
-FITTED = Path(__file__).parent / "data" / "links.json"
+FITTED = Path(__file__).parent / "data" / "links.npz"
 SHORT_WORDS = 200
 _PAIRS_AT_ONCE = 100_000
 _BEST = 3
+_MEASURES = *VIEWS, "all"
 
 
 @dataclass(frozen=True)
 class Pile:
-    """The arrays are by measure, then by account and account. The last measure is the mean of the views' z-scores."""
+    """The accounts that are compared with each other.
+
+    The arrays are by measure, then by account and account. The last measure is the mean of the views' z-scores.
+    """
 
     likeness: Likeness
     cosines: Array
@@ -38,8 +42,8 @@ class Pile:
     """Each row's highest z-scores, the highest first."""
     agreement: Array
     """Whether two accounts are like the same others, which tells where few people wrote many texts."""
-    of_account: Array
-    of_pile: Array
+    of_account: dict[str, Array]
+    of_pile: dict[str, float]
 
     @classmethod
     def of(cls, likeness: Likeness) -> Self:
@@ -52,42 +56,63 @@ class Pile:
         best = -np.sort(np.partition(-padded, _BEST, axis=2)[:, :, :_BEST])
         raw = np.array([likeness.products[0], likeness.products[1], likeness.vocabulary])
         typical = np.median(raw[:, others].reshape(len(raw), size, -1), axis=2)
-        of_account = np.column_stack([np.log(likeness.words), *(typical - np.median(typical, axis=1)[:, None])])
+        above_usual = typical - np.median(typical, axis=1)[:, None]
+        of_account = {
+            "log words": np.log(likeness.words),
+            **named("likeness to all", ("population", "ngrams", "vocabulary"), above_usual),
+        }
         agreement = _centred_cosines(z_scores[-1] @ z_scores[-1].T)
-        of_pile = [
-            np.log(size),
-            1 / size,
-            np.log(likeness.words).mean(),
-            np.median(typical[0]),
-            raw[0, others].std(),
-            *cosines[:, others].std(axis=1),
-            *np.median(best[-1], axis=0),
+        steadiness = likeness.steadiness[np.isfinite(likeness.steadiness)]
+        of_pile = {
+            "log accounts": np.log(size),
+            "inverse accounts": 1 / size,
+            "mean log words": np.log(likeness.words).mean(),
+            "usual cosine": np.median(typical[0]),
+            "spread of cosines": raw[0, others].std(),
+            **named("spread", VIEWS, cosines[:, others].std(axis=1)),
+            **named("usual z-score", ("first", "second", "third"), np.median(best[-1], axis=0)),
             # Likeness that is passed on, from friend to friend's friend, is the mark of groups.
-            (agreement * z_scores[-1])[others].mean(),
-        ]
-        return cls(likeness, cosines, z_scores, best, agreement, of_account, np.array(of_pile))
+            "transitivity": (agreement * z_scores[-1])[others].mean(),
+            "usual steadiness": np.median(steadiness) if len(steadiness) else np.nan,
+        }
+        return cls(likeness, cosines, z_scores, best, agreement, of_account, of_pile)
 
-    def features(self, ones: Array, others: Array) -> Array:
-        """A row for each pair, the same whichever of the two comes first.
+    @property
+    def size(self) -> int:
+        return len(self.likeness.words)
+
+    def inputs(self, ones: Array, others: Array) -> dict[str, Array]:
+        """The network's, for each of these pairs. They are the same whichever of the two comes first.
 
         Only the population model's cosine enters as it is. The level of the others tells the genre, not the writer.
         """
-        sides, coverage = [], self.likeness.coverage
-        for own, other in ((ones, others), (others, ones)):
-            z_scores, best = self.z_scores[:, own, other], self.best[:, own]
-            margins = z_scores - np.where(z_scores >= best[:, :, 0], best[:, :, 1], best[:, :, 0])
-            sides.append(np.column_stack([*z_scores, *margins, z_scores[-1] - best[-1, :, -1], self.of_account[own]]))
-        return np.column_stack(
-            [
-                np.minimum(*sides),
-                np.maximum(*sides),
-                *self.cosines[:, ones, others],
-                self.likeness.products[0, ones, others],
-                self.agreement[ones, others],
-                (coverage[ones] + coverage[others]) / 2,
-                np.broadcast_to(self.of_pile, (len(ones), len(self.of_pile))),
-            ]
-        )
+        first, second, coverage = self._side(ones, others), self._side(others, ones), self.likeness.coverage
+        return {
+            **{f"lower {name}": np.fmin(first[name], second[name]) for name in first},
+            **{f"higher {name}": np.fmax(first[name], second[name]) for name in first},
+            **named("centred cosine", VIEWS, self.cosines[:, ones, others]),
+            "cosine": self.likeness.products[0, ones, others],
+            "agreement": self.agreement[ones, others],
+            **named("coverage", COVERED, (coverage[ones] + coverage[others]).T / 2),
+            **{name: np.full(len(ones), value) for name, value in self.of_pile.items()},
+        }
+
+    def _side(self, own: Array, other: Array) -> dict[str, Array]:
+        """How each pair looks from one of its two accounts."""
+        z_scores, best = self.z_scores[:, own, other], self.best[:, own]
+        margins = z_scores - np.where(z_scores >= best[:, :, 0], best[:, :, 1], best[:, :, 0])
+        # Strangers who share a dialect stand out from the rest together, but each is still more like themselves.
+        likeness = self.likeness
+        across = likeness.products[0, own, other] * likeness.mean_lengths[own] * likeness.mean_lengths[other]
+        shortfall = likeness.steadiness[own] - across
+        return {
+            **named("z-score", _MEASURES, z_scores),
+            **named("margin", _MEASURES, margins),
+            "margin over the third": z_scores[-1] - best[-1, :, -1],
+            **{name: values[own] for name, values in self.of_account.items()},
+            "shortfall": shortfall,
+            "relative shortfall": shortfall / (1.02 - across),
+        }
 
 
 def _centred_cosines(products: Array) -> Array:
@@ -104,17 +129,19 @@ def _z_scores(values: Array, others: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Linking:
-    network: Classifier
+class Linking(Stored):
+    network: Network
+    """Gives the log odds that a pair has one writer."""
     sparse_cut: float
     crowded_cut: float
+    """The probability that joins accounts in a pile where few have a partner, and in one where most have several."""
     crowded_from: float
     """The `crowding` at which a pile begins to count as crowded."""
 
     def probabilities(self, pile: Pile) -> Array:
         """By account and account."""
-        ones, others = np.triu_indices(len(pile.of_account), 1)
-        odds = [self.network.log_odds(pile.features(ones[at], others[at])) for at in steps(len(ones), _PAIRS_AT_ONCE)]
+        ones, others = np.triu_indices(pile.size, 1)
+        odds = [self.network(pile.inputs(ones[at], others[at]))[:, 0] for at in steps(len(ones), _PAIRS_AT_ONCE)]
         return squareform(logistic(np.concatenate(odds)))
 
     def cut(self, crowding: Array | float) -> Array:
@@ -135,5 +162,5 @@ def clusters_at(probabilities: Array, cut: float) -> Array:
 
 @cache
 def fitted() -> Linking:
-    stored = json.loads(FITTED.read_text(encoding="utf-8"))
-    return Linking(**stored | {"network": Classifier.from_json(stored["network"])})
+    with np.load(FITTED) as arrays:
+        return Linking.from_arrays(arrays)

@@ -10,7 +10,7 @@ from ...features import modalities
 from ...features.batch import Labelled
 from ...methods.delta import WordTable
 from ...numeric.clusters import unit_rows
-from ...numeric.kernel import Array, bounds_of, owners, ranges
+from ...numeric.kernel import Array, owners
 from ...numeric.sparse import membership
 from ...options import Modality, Options
 from ...preprocessing.language import Language
@@ -45,7 +45,7 @@ def _passages(tokens: Tokens, points: Array, language: Language) -> Labelled:
     chosen = np.flatnonzero(np.floor(place * wanted) > np.floor((place - 1) * wanted))
     starts, ends, labels = bounds[chosen], bounds[chosen + 1], labels[chosen]
     return Labelled(
-        tokens.select(ranges(starts, ends), bounds_of(ends - starts)),
+        tokens.stretches(starts, ends),
         language,
         {},
         size=len(labels),

@@ -13,6 +13,7 @@ from ...preprocessing.language import Language
 from ...preprocessing.leaving_out import LeavingOut
 from ...preprocessing.normalisation import Typography
 from ...preprocessing.preprocessor import some_of
+from ...preprocessing.spelling.editions import Respelled, with_list_respelled
 from ...preprocessing.tokens import Tokens
 from ...results.map import Consensus, Frequencies, Map, Point
 from ...texts import KnownText, QuestionedText
@@ -49,6 +50,8 @@ def draw_map(known: Sequence[KnownText], questioned: Sequence[QuestionedText], o
     numbers = {identity: number for number, identity in enumerate(dict.fromkeys(drawn.values()))}
     identities, groups = list(numbers), np.array([numbers[identity] for identity in drawn.values()])
 
+    respelled = Respelled.of(tokens, groups, as_typed=options.keep_typography)
+    tokens, options = respelled.tokens, with_list_respelled(options, respelled.conventions)
     if options.modality or options.mask_content:
         language = Language.learn(tokens, groups)
         tokens = language.masked(tokens) if options.mask_content else tokens
@@ -83,7 +86,7 @@ def draw_map(known: Sequence[KnownText], questioned: Sequence[QuestionedText], o
         points=points,
         distances=distances.tolist(),
         linkage=ward_tree(distances, ordered=len(points) <= MOST_TEXTS_DRAWN).round(6).tolist(),
-        notes=notes + remarks,
+        notes=notes + remarks + respelled.notes,
         consensus=_consensus(table, options) if table and options.consensus else None,
         components=components,
         zeta=zeta,

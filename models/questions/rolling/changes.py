@@ -3,7 +3,6 @@
 The stretches before and after a boundary are compared at several widths. `scripts/changes_of_hand.py` fits the numbers.
 """
 
-import json
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,15 +10,16 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...numeric.classifier import Classifier
 from ...numeric.interruption import steps
 from ...numeric.kernel import Array
 from ...numeric.logit import logistic
+from ...numeric.network import Network, joined
+from ...numeric.stored import Stored
 from ...population.features import Pieces
 from ...population.model import Population
-from ..likeness import Likeness
+from ..likeness import COVERED, VIEWS, Likeness, named
 
-FITTED = Path(__file__).parent / "data" / "changes.json"
+FITTED = Path(__file__).parent / "data" / "changes.npz"
 WINDOW_TOKENS = 100
 SHORTEST_RUN = 4
 """In windows."""
@@ -33,18 +33,18 @@ def chosen(windows: Pieces, places: Array) -> Pieces:
     return replace(windows, firsts=windows.firsts[places], lasts=windows.lasts[places], texts=np.arange(len(places)))
 
 
-def boundary_features(windows: Pieces, population: Population) -> Array:
-    """A row for each boundary that has a shortest run on either side. A long text is taken a block at a time."""
+def boundary_inputs(windows: Pieces, population: Population) -> dict[str, Array]:
+    """The network's, for each boundary with a shortest run on either side. A long text is taken a block at a time."""
     count, rows = len(windows.texts), []
     boundaries = np.arange(SHORTEST_RUN, count - SHORTEST_RUN + 1)
     for block in steps(len(boundaries), _WINDOWS_AT_ONCE):
         first, last = max(boundaries[block][0] - WIDTHS[-1], 0), min(boundaries[block][-1] + WIDTHS[-1], count)
         likeness = Likeness.of(chosen(windows, np.arange(first, last)), population)
         rows.append(_contrasts(likeness, boundaries[block] - first))
-    return np.vstack(rows)
+    return joined(rows)
 
 
-def _contrasts(likeness: Likeness, boundaries: Array) -> Array:
+def _contrasts(likeness: Likeness, boundaries: Array) -> dict[str, Array]:
     count = len(likeness.words)
     # Neighbours share a subject whoever wrote them, so only windows further apart show how steady a hand is.
     places = np.arange(count)
@@ -57,19 +57,29 @@ def _contrasts(likeness: Likeness, boundaries: Array) -> Array:
         sums = totals[:, bottom, right] - totals[:, top, right] - totals[:, bottom, left] + totals[:, top, left]
         return sums[:-1] / sums[-1]
 
-    columns = []
+    inputs: dict[str, Array] = {}
     for width in WIDTHS:
         start, end = np.maximum(boundaries - width, 0), np.minimum(boundaries + width, count)
         before, after = mean(start, boundaries, start, boundaries), mean(boundaries, end, boundaries, end)
         across = mean(start, boundaries, boundaries, end)
         contrast = (before + after) / 2 - across
         weighed = contrast * np.sqrt((boundaries - start) * (end - boundaries))
-        shortfall = _highest_around(weighed) - weighed
+        below_peak = _highest_around(weighed) - weighed
         cosine = across[0] / np.sqrt(np.maximum(before[0], 0.02) * np.maximum(after[0], 0.02))
-        columns += [*contrast, *shortfall, *(np.minimum(before, after) - across), across[0], cosine]
+        inputs |= {
+            **named(f"{width} contrast", VIEWS, contrast),
+            **named(f"{width} below the peak", VIEWS, below_peak),
+            **named(f"{width} lesser contrast", VIEWS, np.minimum(before, after) - across),
+            f"{width} across": across[0],
+            f"{width} cosine": cosine,
+        }
     sides = np.log([boundaries - start, end - boundaries])
     covered = (coverage[end] - coverage[start]) / (end - start)[:, None]
-    return np.column_stack([*columns, sides.min(axis=0), sides.max(axis=0), covered])
+    return (
+        inputs
+        | named("log windows", ("shorter", "longer"), np.sort(sides, axis=0))
+        | named("coverage", COVERED, covered.T)
+    )
 
 
 def _highest_around(rows: Array) -> Array:
@@ -83,8 +93,9 @@ def peaks(odds: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Detector:
-    network: Classifier
+class Detector(Stored):
+    network: Network
+    """Gives each boundary a score."""
     scale: tuple[float, float, float]
     """A peak's log odds of being a true change: a constant, and slopes by its score and the text's log length."""
     cut: float
@@ -94,10 +105,11 @@ class Detector:
     same_hand: float
     """Two passages are one hand's if, put side by side, they show a lower probability of a change than this."""
 
-    def odds(self, features: Array) -> Array:
+    def odds(self, inputs: dict[str, Array]) -> Array:
         """For all the boundaries of one text. A longer text has more places for a false alarm."""
         constant, by_score, by_length = self.scale
-        return constant + by_score * self.network.log_odds(features) + by_length * np.log(len(features) + APART)
+        scores = self.network(inputs)[:, 0]
+        return constant + by_score * scores + by_length * np.log(len(scores) + APART)
 
     def changes(self, odds: Array) -> Array:
         found = peaks(odds)
@@ -109,12 +121,12 @@ class Detector:
     def difference(self, windows: Pieces, one: Array, other: Array, population: Population) -> float:
         """The probability of a change if these two sets of windows were side by side."""
         one, other = one[-WIDTHS[-1] :], other[: WIDTHS[-1]]
-        features = boundary_features(chosen(windows, np.append(one, other)), population)
+        inputs = boundary_inputs(chosen(windows, np.append(one, other)), population)
         junction = len(one) - SHORTEST_RUN
-        return float(logistic(self.odds(features)[max(junction - 2, 0) : junction + 3].max()))
+        return float(logistic(self.odds(inputs)[max(junction - 2, 0) : junction + 3].max()))
 
 
 @cache
 def fitted() -> Detector:
-    stored = json.loads(FITTED.read_text(encoding="utf-8"))
-    return Detector(**stored | {"network": Classifier.from_json(stored["network"])})
+    with np.load(FITTED) as arrays:
+        return Detector.from_arrays(arrays)

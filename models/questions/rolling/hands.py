@@ -14,11 +14,14 @@ from .windows import Windows
 
 _MOST_HANDS = 20
 _CHANGE_PRICE = 1.8
+"""Of each change of hand along a path."""
 _HAND_PRICE, _TOLL, _USUAL_WINDOWS = 6.0, 0.3, 200
+"""Of one more hand; `_gains` says how the three combine."""
 _OUTSIDER_LEVEL = 0.6
 """An outsider is sought where the hands get less than this share of the support of their better windows."""
 _LIKENESS_WEIGHT, _LIKENESS_ROUNDS, _FINAL_CHANGE_PRICE = 100.0, 3, 4.0
 _DOUBTED_WINDOWS = 5
+"""Added to each hand's number of windows, so that likeness to a short hand counts for less."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ...preprocessing.shared_wording import repeats_itself
 from ...preprocessing.tokens import Tokens
 from ...results.rolling import Rolling, Segment, Window
 from ...texts import QuestionedText
-from .changes import SHORTEST_RUN, WINDOW_TOKENS, boundary_features, chosen, fitted
+from .changes import SHORTEST_RUN, WINDOW_TOKENS, boundary_inputs, chosen, fitted
 from .windows import bounds_at_sentences
 
 FEWEST_WORDS = 2 * SHORTEST_RUN * WINDOW_TOKENS
@@ -36,7 +36,7 @@ def numbered_hands(text: QuestionedText) -> Rolling:
     if reason := text.unreadable or _why_unusable(tokens):
         return Rolling(id=text.id, verdict="unusable", numbered=True, notes=[reason])
     windows, detector = windows_of(tokens), fitted()
-    odds = detector.odds(boundary_features(windows, population()))
+    odds = detector.odds(boundary_inputs(windows, population()))
     chances = np.pad(np.minimum(logistic(odds), _SUREST), (SHORTEST_RUN, SHORTEST_RUN - 1))
     changes = detector.changes(odds) + SHORTEST_RUN
     runs = list(pairwise([0, *changes.tolist(), len(chances)]))

@@ -45,7 +45,7 @@ def _answer(model: Model, questioned: Questioned, text: int, options: Options) -
     if text in questioned.other_spellings and not foreign.any():
         return Rolling(id=asked.id, verdict="unusable", notes=questioned.notes(text))
     if foreign.any():
-        tokens = tokens.select(np.flatnonzero(~foreign), np.array([0, np.count_nonzero(~foreign)]))
+        tokens = tokens.keeping(~foreign)
     windows = Windows.of(model, tokens)
     standard, if_open = (
         Standard.of(each, model.corpus.candidates)

@@ -82,11 +82,8 @@ def foreign_tokens(language: Language, text: Tokens) -> Array:
 
 def bounds_at_sentences(text: Tokens, count: int, abbreviations: list[str]) -> Array:
     """Of about equal windows, which begin with a sentence where one is near."""
-    even, starts = (
-        np.arange(count + 1) * len(text.ids) // count,
-        np.append(np.flatnonzero(openings(text, abbreviations)), len(text.ids)),
-    )
-    starts = np.append(0, starts)
+    even = np.arange(count + 1) * len(text.ids) // count
+    starts = np.concatenate([[0], np.flatnonzero(openings(text, abbreviations)), [len(text.ids)]])
     nearest = starts[np.searchsorted((starts[:-1] + starts[1:]) / 2, even)]
     return np.where(np.abs(nearest - even) <= _REACH, nearest, even)
 

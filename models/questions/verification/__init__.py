@@ -74,11 +74,8 @@ class _Weighed:
     """The one who is claimed in each row."""
 
     def result(self, row: int) -> Verification:
-        calibration, questioned, text = (
-            self.model.calibration,
-            self.scored.questioned,
-            self.scored.questioned.usable[row],
-        )
+        calibration, questioned = self.model.calibration, self.scored.questioned
+        text = questioned.usable[row]
         ratio, (false_alarms, detected) = round(self._ratios[row], 3) + 0.0, self._doubted_shares[row]
         factor = calibration.networks.error_factor
         return Verification(

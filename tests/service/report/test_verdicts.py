@@ -63,3 +63,10 @@ def test_a_hand_below_the_line_is_not_named():
     answer = samples.rolling()
     answer.segments[1].probability = 0.6
     assert "Barrow" not in said(answer)
+
+
+@pytest.mark.parametrize(("probability", "expected"), [(0.92, "seem to"), (0.7, "may"), (0.4, "No firm match")])
+def test_a_group_is_worded_as_firmly_as_its_probability(probability, expected):
+    answer = samples.grouping()
+    answer.groups = [each.model_copy(update={"probability": probability}) for each in answer.groups]
+    assert expected in said(answer)

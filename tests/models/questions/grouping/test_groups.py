@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from random import Random
 
@@ -25,8 +26,7 @@ def pile():
 
 
 def members(result):
-    """Of the firm groups. Writers with random habits can be alike by chance."""
-    return [each.accounts for each in result.groups if each.probability >= 0.75]
+    return [each.accounts for each in result.groups]
 
 
 def test_one_writers_texts_share_a_label_and_have_the_likeliest_links(pile):
@@ -48,7 +48,7 @@ def test_strangers_have_no_match():
 def test_a_script_that_the_population_model_never_saw_does_not_make_everyone_one_writer(script):
     result = group(written([*NAMES, "Ames"], script=script))
     assert (result.pairs[0].first, result.pairs[0].second) == (0, 12)
-    assert members(result) in ([], [[0, 12]])
+    assert result.pairs[1].probability < 0.8  # Writers with random habits can be alike by chance.
     assert not group(written(NAMES[:2], script=script)).groups
 
 
@@ -78,6 +78,15 @@ def test_an_edition_changes_nothing(pile):
     plain = [text.replace("house", '"café"') for text in pile]
     typeset = unicodedata.normalize("NFD", plain[0].replace('"café"', "“café”").replace(" the ", "\r\nthe "))
     assert group([typeset, *plain[1:]]).pairs == group(plain).pairs
+
+
+def test_two_strangers_are_not_linked_by_an_editions_spelling():
+    texts = written(NAMES, 1500)
+    older = [re.sub(r"(?<=\w)v", "u", text).replace(" and ", " & ").replace("ou", "ov") for text in texts[:2]]
+    result = group(older + texts[2:])
+    assert [0, 1] not in members(result)
+    assert "&/and" in " ".join(result.notes)
+    assert not {"&", "and"} & {habit.term for pair in result.pairs for habit in pair.habits}
 
 
 def test_texts_of_one_account_are_pooled_and_labelled_in_input_order():

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from random import Random
 from typing import get_args
 
@@ -29,6 +30,21 @@ def unlabelled(known):
 
 def share_beside_their_author(chart):
     return np.mean([point.nearest[:4] == point.label[:4] for point in chart.points])
+
+
+def with_ampersands(known):
+    return [replace(text, text=text.text.replace(" and ", " & ")) if text.id.endswith("1") else text for text in known]
+
+
+@pytest.mark.parametrize("options", [{}, {"only_words": "the and of to in"}])
+def test_an_editions_spelling_moves_no_point(options):
+    chart = draw(with_ampersands(KNOWN), **options)
+    assert chart.distances == draw(**options).distances
+    assert "&/and" in " ".join(chart.notes)
+
+
+def test_typed_texts_keep_their_spelling():
+    assert draw(with_ampersands(KNOWN), keep_typography=True).distances != draw(keep_typography=True).distances
 
 
 def test_texts_lie_beside_their_authors_others_in_the_tree_and_on_the_plane():
