@@ -1,12 +1,13 @@
 """A linear model whose time and memory grow only as fast as the number of authors.
 
-An author's profile is a root of the mean of their texts, which is as sparse as they are. Two steps from
-speaker verification make profiles as accurate as an SVM where hundreds of authors have a few texts each.
-The directions in which one author's
-texts differ most are damped (within-class covariance normalisation; Hatch, Kajarekar and Stolcke 2006). And each
-author's scores are standardised by what other authors' texts score (Z-norm; Auckenthaler, Carey and Lloyd-Thomas 2000).
+An author's profile is a root of the mean of their texts, which is as sparse as they are. A feature counts for more if
+those who use it keep using it. Two steps from speaker verification make profiles as accurate as an SVM where hundreds
+of authors have a few texts each. The directions in which one author's texts differ most are damped (within-class
+covariance normalisation; Hatch, Kajarekar and Stolcke 2006). And each author's scores are standardised by what other
+authors' texts score (Z-norm; Auckenthaler, Carey and Lloyd-Thomas 2000).
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -17,7 +18,7 @@ from scipy.sparse import csr_array
 from .clusters import unit_rows
 from .interruption import checkpoint, steps
 from .kernel import Array
-from .sparse import membership, rows_of, unit_of
+from .sparse import mean_rows, membership, rows_of, unit_of
 from .stored import Stored
 from .weights import Weights
 
@@ -68,16 +69,15 @@ class Profiles(Stored):
     intercepts: Array
 
     @classmethod
-    def of(cls, means: Iterable[tuple[Array, Array]], width: int, damped: Directions) -> Self:
-        """From each author's features with their mean values. An author who has none scores 0."""
+    def of(cls, texts: Iterable[tuple[csr_array, Array]], width: int, damped: Directions) -> Self:
+        """From each author's rows of a matrix. An author who has none scores 0."""
         centre, places = np.zeros(width, np.float32), np.full(width, -1, np.int32)
         places[damped.features] = np.arange(len(damped.features))
         along, present = [], []
 
         def profiles() -> Iterator[tuple[Array, Array]]:
-            for features, values in means:
-                # The root keeps a habit that few of the author's texts show from being drowned by what all have.
-                profile, found = unit_rows(values[None] ** _POWER)[0], places[features]
+            for features, profile in _unit_profiles(texts, width):
+                found = places[features]
                 centre[features] += profile
                 along.append(profile[found >= 0] @ damped.vectors[found[found >= 0]])
                 present.append(len(features) > 0)
@@ -119,3 +119,16 @@ class Profiles(Stored):
         each = rows_of(np.ones(len(features)), features, np.arange(len(features) + 1), len(self.means.places))
         corrections = self.directions.product(each, np.arange(len(features))) @ self.corrections[:, author]
         return (self.means.column(author, features) - corrections) * self.scales[author]
+
+
+def _unit_profiles(texts: Iterable[tuple[csr_array, Array]], width: int) -> Iterator[tuple[Array, Array]]:
+    """Each author's features with their values."""
+    uses, users, roots = np.ones(width, np.float32), np.ones(width, np.float32), deque[tuple[Array, Array]]()
+    for features, means in mean_rows(texts, uses):
+        # The root keeps a habit that few of the author's texts show from being drowned by what all have.
+        roots.append((features, (means**_POWER).astype(np.float16)))
+        users[features] += 1
+    habitual = uses / users
+    while roots:
+        features, values = roots.popleft()
+        yield features, unit_rows(values[None] * habitual[features])[0]

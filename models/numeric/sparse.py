@@ -85,11 +85,14 @@ def keep_columns(matrix: csr_array, new_columns: Array, width: int) -> csr_array
     return rows_of(values, columns, starts, width)
 
 
-def mean_rows(groups: Iterable[tuple[csr_array, Array]], width: int) -> Iterator[tuple[Array, Array]]:
-    """For each matrix with some of its rows, the columns that these have and their means. No value may be negative."""
-    totals, columns = np.zeros(width, np.float32), np.empty(width + 1, np.int32)
+def mean_rows(groups: Iterable[tuple[csr_array, Array]], uses: Array) -> Iterator[tuple[Array, Array]]:
+    """For each matrix with some of its rows, the columns that these have and their means. No value may be negative.
+
+    `uses` is raised by how many of the rows have each column.
+    """
+    totals, columns = np.zeros(len(uses), np.float32), np.empty(len(uses) + 1, np.int32)
     for matrix, rows in groups:
-        found = columns[: _sum_rows(*parts(matrix), rows, totals, columns)].copy()
+        found = columns[: _sum_rows(*parts(matrix), rows, totals, uses, columns)].copy()
         yield found, totals[found] * np.float32(unit_of(matrix) / max(len(rows), 1))
         totals[found] = 0
 
@@ -115,13 +118,16 @@ def _tally_stretches(columns: Array, bounds: Array, totals: Array, starts: Array
 
 
 @kernel
-def _sum_rows(starts: Array, columns: Array, values: Array, rows: Array, totals: Array, found: Array) -> int:
+def _sum_rows(
+    starts: Array, columns: Array, values: Array, rows: Array, totals: Array, uses: Array, found: Array
+) -> int:
     size = 0
     for row in rows:
         for i in range(starts[row], starts[row + 1]):
             column = found[size] = np.uint32(columns[i])
             size += (totals[column] == 0) & (values[i] > 0)
             totals[column] += values[i]
+            uses[column] += 1
     return size
 
 

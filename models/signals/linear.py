@@ -11,7 +11,7 @@ from ..features.batch import Batch, Feature, Known
 from ..features.views import VIEWS, StyleViews, Views, by_profiles
 from ..numeric.kernel import Array
 from ..numeric.profiles import Directions, Profiles
-from ..numeric.sparse import mean_rows, unit_of
+from ..numeric.sparse import unit_of
 from ..numeric.svm import Svm
 from .signal import Signal, Units
 from .tracing import Pair, Traced
@@ -63,7 +63,7 @@ class Linear(Signal):
         width, directions = vectors.shape[1], Directions.within_authors(vectors[places], known.labels[sample])
         del vectors
         own = ((matrix, places) for matrix, places, _ in known.by_author(cls.views, rows))
-        profiles = Profiles.of(mean_rows(own, width), width, directions)
+        profiles = Profiles.of(own, width, directions)
         cohort = random.permutation(rows)[:_COHORT]
         profiles.standardise(*known.rows_of(cls.views, cohort), known.labels[cohort])
         return profiles

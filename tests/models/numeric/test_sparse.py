@@ -42,9 +42,11 @@ def test_a_product_of_chosen_rows_is_numpys(random, authors, within):
 
 def test_mean_rows_are_numpys(random):
     matrix, groups = abs(mostly_zeros(random, 20, 30)), [random.integers(0, 20, size) for size in (3, 0, 1, 7)]
-    means = mean_rows([(csr_array(matrix), rows) for rows in groups], 30)
+    uses = np.zeros(30, np.float32)
+    means = mean_rows([(csr_array(matrix), rows) for rows in groups], uses)
     for rows, (columns, values) in zip(groups, means, strict=True):
         np.testing.assert_allclose(np.bincount(columns, values, 30) * len(rows), matrix[rows].sum(axis=0), atol=1e-5)
+    assert (uses == (matrix[np.concatenate(groups)] > 0).sum(axis=0)).all()
 
 
 def test_membership_sums_weighted_rows_by_group(random):
