@@ -23,7 +23,7 @@ from .options import Options
 from .preprocessing.corpus import Corpus
 from .preprocessing.leaving_out import listed_spellings
 from .preprocessing.preprocessor import Preprocessor
-from .signals import STAGES
+from .signals import STAGES, stages_for
 from .signals.scorer import Scorer
 from .signals.signal import Signal
 
@@ -93,13 +93,14 @@ def preprocess(corpus: Corpus, options: Options) -> tuple[Preprocessor, Known]:
 def fit_signals(known: Known, candidates: int) -> tuple[list[Signal], OutOfFold, CorpusProfile]:
     """The signals as fitted on all the known passages, their out-of-fold scores, and the corpus's profile."""
     method = METHODS.get(known.options.method)
-    extra = [method] if method and not any(method in stage for stage in STAGES) else []
+    stages = stages_for(known)
+    if method and method.applies(known) and not any(method in stage for stage in STAGES):
+        stages[0].insert(0, method)
     rounds, fitted, scores = training_rounds(known), dict[type[Signal], Signal](), []
 
     def fit_on_all(signal: type[Signal]) -> None:
         fitted[signal] = signal.fit(known, np.arange(known.size))
 
-    stages = [[signal for signal in stage if signal.applies(known)] for stage in ([*extra, *STAGES[0]], *STAGES[1:])]
     for stage in stages:
         scores.append(score_rounds(rounds, stage, also=[partial(fit_on_all, signal) for signal in stage]))
         known.forget(but=[*VIEWS, Views])

@@ -18,6 +18,8 @@ from .profile import CorpusProfile
 NORMED = "linear", "style", "long_ngrams", "word_pairs", "population", "divergence"
 """The signals that are read one by one, beside the fused margin. A method has only the latter."""
 Inputs = dict[str, Array]
+Expected = list[tuple[Array, Array]]
+"""A mean and a standard deviation for the author's own texts, and for strangers'."""
 
 
 @dataclass(eq=False)
@@ -43,7 +45,8 @@ class Comparison(Stored):
             float(trials.words.max(initial=1)),
             int(trials.whole.sum()),
         )
-        scores = comparison._normed(trials.scores, trials.words, trials.present).astype(np.float32)
+        logs = fusion.log_likelihoods(trials.scores, trials.words)
+        scores = comparison._normed(trials.scores, logs, trials.words, trials.present).astype(np.float32)
         own, weights = trials.labels[:, None] == np.arange(profile.authors), trials.weights(profile.kind)[:, None]
         others = trials.present & ~own
         comparison.own = Norm.fit(scores, trials.words, weights * (own & trials.present))
@@ -57,6 +60,9 @@ class Comparison(Stored):
 
     def of_corpus(self, words: Array, present: Array, authors: Array) -> Inputs:
         """All that is known before a text of so many words is read."""
+        return self._of_corpus(words, present, authors, self._expected(words, authors))
+
+    def _of_corpus(self, words: Array, present: Array, authors: Array, expected: Expected) -> Inputs:
         profile, others = self.profile, present.sum(axis=1) - 1
         found = {
             "log_words": np.log(np.maximum(words, 1) / 300),
@@ -81,24 +87,25 @@ class Comparison(Stored):
             }
             for genre, name in product(GENRES, ("log_words", "log_known_words", "alone")):
                 found[f"coverage.{genre}.{name}"] = found[f"coverage.{genre}"] * found[name]
-        (own, own_spread), (strangers, spread) = self._expected(words, authors)
+        (own, own_spread), (strangers, spread) = expected
         gap = own - strangers
         found |= self._by_kind(gap=gap, separation=gap / np.hypot(own_spread, spread), own_spread=own_spread, own=own)
-        return {name: np.broadcast_to(values, len(words)).astype(float) for name, values in found.items()}
+        zeros = np.zeros(len(words))
+        return {name: zeros + values for name, values in found.items()}
 
     def of_claims(self, scores: Array, words: Array, present: Array, authors: Array) -> Inputs:
         """`authors` has the one who is claimed for each text. The others who are `present` are the comparison."""
         texts, others = np.arange(len(words)), present & (np.arange(present.shape[1]) != authors[:, None])
         count = np.where(others.any(axis=1), others.sum(axis=1), np.nan)[:, None]
-        values = self._normed(scores, words, present)
+        logs = self.fusion.log_likelihoods(scores, words)
+        values = self._normed(scores, logs, words, present)
         score, mean = values[texts, authors], np.einsum("ta,tak->tk", others, values) / count
         best = np.where(others[:, :, None], values, -np.inf).max(axis=1) + 0 * count
         variance = np.einsum("ta,tak->tk", others, (values - mean[:, None]) ** 2) / np.where(
             count > 1, count - 1, np.nan
         )
-        (own, own_spread), (strangers, spread) = self._expected(words, authors)
-        logs = self.fusion.log_likelihoods(scores, words)
-        found = self.of_corpus(words, present, authors) | {
+        (own, own_spread), (strangers, spread) = expected = self._expected(words, authors)
+        found = self._of_corpus(words, present, authors, expected) | {
             "odds": logs[texts, authors] - _log_total(logs, others) + np.log(count[:, 0]),
             **self._by_kind(
                 score=score,
@@ -164,14 +171,14 @@ class Comparison(Stored):
         expected, spread = self.strangers.expected(words, authors)
         return (score - expected[:, kind]) / spread[:, kind]
 
-    def _normed(self, scores: Array, words: Array, present: Array) -> Array:
+    def _normed(self, scores: Array, log_likelihoods: Array, words: Array, present: Array) -> Array:
         """By text, author and kind. The fused margin is over the mean author, on one scale at every length."""
-        fused = self.fusion.log_likelihoods(scores, words) / self.fusion.sharpness(words)[:, None]
+        fused = log_likelihoods / self.fusion.sharpness(words)[:, None]
         fused -= (fused * present).sum(axis=1, keepdims=True) / present.sum(axis=1, keepdims=True)
         chosen = [self.profile.signals.index(name) for name in self.kinds[1:]]
         return np.dstack([fused, scores[:, :, chosen] - self.fusion.biases[:, chosen]])
 
-    def _expected(self, words: Array, authors: Array) -> list[tuple[Array, Array]]:
+    def _expected(self, words: Array, authors: Array) -> Expected:
         missing = np.full((len(words), len(self.kinds)), np.nan)
         return [norm.expected(words, authors) if norm else (missing, missing) for norm in (self.own, self.strangers)]
 

@@ -21,7 +21,7 @@ from ..features.vocabulary import Vocabulary
 from ..numeric.clusters import centroids, rotated, unit_rows
 from ..numeric.kernel import Array, owners
 from ..numeric.sparse import keep_columns, membership, rows_of
-from ..numeric.svm import Svm
+from ..numeric.svm import Block, Svm
 from ..signals.signal import Signal, Units
 from .syntax import Syntax
 
@@ -105,7 +105,10 @@ class Flf(Signal):
         columns, ones = np.where(selected, np.cumsum(selected) - 1, -1), np.ones(len(rows))
         features = keep_columns(features, columns, selected.sum())
         return cls(
-            columns, Svm.train(features, rows, labels, known.authors, costs=_COST * ones, margins=ones, sweeps=_SWEEPS)
+            columns,
+            Svm.train(
+                [Block.of(features, rows)], labels, known.authors, costs=_COST * ones, margins=ones, sweeps=_SWEEPS
+            ),
         )
 
     def score(self, batch: Batch, units: Units) -> Array:

@@ -140,6 +140,11 @@ def in_ranges(values: Array, starts: Array, ends: Array) -> Array:
     return found
 
 
+def in_sorted(values: Array, ordered: Array) -> Array:
+    """`np.isin`, in a time that hardly depends on how many are `ordered`."""
+    return np.searchsorted(ordered, values) < np.searchsorted(ordered, values, "right")
+
+
 def sums(values: Array, bounds: Array) -> Array:
     """The sum of the integers or booleans in each stretch."""
     totals = np.zeros(len(bounds) - 1, np.int64)

@@ -79,16 +79,15 @@ class Population(Stored):
             each = np.arange(features.shape[0])
             cosines[rows] = dense_product(features, each, self._centres)[:, : len(self.pools)]
             features.data *= self.scales.take(features.indices)
-            vectors[rows] = dense_product(features, each, self.weights)
+            common = cosines[rows].max(axis=1)[:, None] * self.common[cosines[rows].argmax(axis=1)]
+            vectors[rows] = unit_rows(dense_product(features, each, self.weights) - common.astype(np.float32))
         nearest = cosines.argmax(axis=1)
         expected = (powers_of_length(pieces.sizes) * self.usual[nearest, :-1]).sum(axis=1)
         typicality = np.clip((cosines.max(axis=1) - expected) / self.usual[nearest, -1], -8, 3)
         genres = np.array([[pool.startswith(genre) for genre in GENRES] for pool in self.pools])[nearest]
         genres &= typicality[:, None] >= LEAST_TYPICALITY
         coverage = np.column_stack([words / pieces.sizes, typicality, np.log(self.writers[nearest]), genres])
-        return Embedded(
-            unit_rows(vectors - (cosines.max(axis=1)[:, None] * self.common[nearest]).astype(np.float32)), coverage
-        )
+        return Embedded(vectors, coverage)
 
     def contributions(self, pieces: Pieces, directions: Array) -> Array:
         """Each token's part in the product of its piece's unit vector with that piece's row of `directions`."""

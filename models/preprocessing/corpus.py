@@ -15,6 +15,7 @@ from ..numeric.stored import Stored
 from ..texts import KnownText
 
 REFERENCE_WRITER = "a reference writer"
+_NO_LETTERS = re.compile(r"[\W_]+")
 
 
 @dataclass(eq=False)
@@ -109,5 +110,5 @@ class Corpus(Stored):
 
 def _order_of(text: str) -> int:
     """A shuffle by the first letters alone, so that the same words in another file format fall in the same fold."""
-    letters = re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text.lstrip()[:300]))
+    letters = _NO_LETTERS.sub("", unicodedata.normalize("NFKC", text.lstrip()[:300]).replace(" ", ""))
     return crc32(letters[:100].encode())

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, owners, sums
+from ..numeric.kernel import Array, in_sorted, owners, sums
 from ..numeric.sparse import tally
 from ..numeric.stored import Stored
 from .characters import DIGIT, KINDS, LOWER, SYLLABLE, UPPER, code_points, string_of
@@ -40,7 +40,7 @@ class Language(Stored):
     """Of the known texts' words."""
     letters: Array
     vocabulary: Array
-    """The hashes of its words, the very rare aside."""
+    """The hashes of its words in order, the very rare aside."""
     unseen_share: float
     """Of another text's words, the share that will be new: after Good and Turing, that of the rarest words."""
     abbreviations: list[str]
@@ -87,8 +87,7 @@ class Language(Stored):
         return frozenset(self.function_words)
 
     def is_content(self, spellings: Spellings) -> Array:
-        listed = np.fromiter(map(self._function_set.__contains__, spellings.lower), bool, len(spellings.cased))
-        return spellings.is_word & ~listed
+        return spellings.is_word & ~spellings.among(self._function_set)
 
     def masked(self, tokens: Tokens) -> Tokens:
         """Content words, names and numbers keep only their shapes: `Xxxx`, `000` (after Stamatatos 2017)."""
@@ -103,11 +102,13 @@ class Language(Stored):
 
     def mismatch(self, tokens: Tokens) -> tuple[Array, Array, Array]:
         """Whether each text has much in another script, whether it is in another language, and whether it may be."""
-        letters = KINDS[tokens.characters] >= SYLLABLE
-        letters &= KINDS[tokens.characters] != DIGIT
-        unseen = letters & ~np.isin(tokens.characters, self.letters)
+        kinds = KINDS[: max(tokens.characters.max(initial=0), self.letters.max()) + 1]
+        is_letter = (kinds >= SYLLABLE) & (kinds != DIGIT)
+        is_unseen = is_letter.copy()
+        is_unseen[self.letters] = False
         if (KINDS[self.letters] == SYLLABLE).mean() > 0.3:  # No corpus has seen every Chinese character.
-            unseen &= KINDS[tokens.characters] != SYLLABLE
+            is_unseen &= kinds != SYLLABLE
+        letters, unseen = is_letter[tokens.characters], is_unseen[tokens.characters]
         other_script = 4 * sums(unseen, tokens.character_bounds) > sums(letters, tokens.character_bounds)
         is_function = tokens.spellings.is_word & ~self.is_content(tokens.spellings)
         function_words = sums(is_function[tokens.ids], tokens.bounds)
@@ -124,7 +125,7 @@ class Language(Stored):
         unseen = min(self.unseen_share + 0.05, 0.7)
         function = min(self.function_share, 0.9 - unseen)
         weights = np.log(_IN_A_FOREIGN_TEXT / np.maximum([function, 1 - function - unseen, unseen], 0.01))
-        known = np.isin(spellings.lower_hashes, self.vocabulary)
+        known = in_sorted(spellings.lower_hashes, self.vocabulary)
         by_kind = np.select([spellings.kinds == LOWER, spellings.kinds == UPPER], [1, np.where(known, 1, _NAME)])
         by_word = by_kind * weights[np.where(is_function, 0, np.where(known, 1, 2))]
         return np.bincount(owners(tokens.bounds), by_word[tokens.ids], len(tokens))

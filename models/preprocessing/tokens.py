@@ -58,6 +58,16 @@ class Spellings(Stored):
     def sizes(self) -> Array:
         return np.fromiter(map(len, self.cased), np.int32, len(self.cased))
 
+    def among(self, words: frozenset[str]) -> Array:
+        """Which are one of these words, in lower case. It is worked out once for each list."""
+        if words not in self._among:
+            self._among[words] = np.fromiter(map(words.__contains__, self.lower), bool, len(self.cased))
+        return self._among[words]
+
+    @cached_property
+    def _among(self) -> dict[frozenset[str], Array]:
+        return {}
+
 
 @dataclass(frozen=True, eq=False)
 class Tokens(Stored):

@@ -1,5 +1,6 @@
 """The signals, one module each."""
 
+from ..features.batch import Known
 from .delta import Delta
 from .divergence import Divergence
 from .language_models import Greetings, LongNgrams, Perplexity, WordPairs
@@ -10,8 +11,15 @@ from .signal import Signal
 from .synonyms import Synonyms
 
 STAGES: tuple[tuple[type[Signal], ...], ...] = (
-    (Meta, Synonyms, Delta, Perplexity, LongNgrams, WordPairs, Greetings, Divergence, PopulationCosine),
+    (Meta, Synonyms, Delta, Perplexity),
+    (LongNgrams, WordPairs, Greetings, Divergence, PopulationCosine),
     (Linear,),
     (Style,),
 )
-"""Every job computes these. The linear models need the most memory, so they wait until the others have freed theirs."""
+"""Every job computes these. A stage frees what it has worked out before the next starts."""
+
+
+def stages_for(known: Known) -> list[list[type[Signal]]]:
+    """The first two stages are one, which keeps all threads busy, unless the corpus is large."""
+    stages = STAGES if known.large else (STAGES[0] + STAGES[1], *STAGES[2:])
+    return [[signal for signal in stage if signal.applies(known)] for stage in stages]

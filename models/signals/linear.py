@@ -1,5 +1,6 @@
 """Linear models over n-gram views: all five, and those that show style alone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import ClassVar, Self
@@ -12,11 +13,13 @@ from ..features.views import VIEWS, StyleViews, Views, by_profiles
 from ..numeric.kernel import Array
 from ..numeric.profiles import Directions, Profiles
 from ..numeric.sparse import unit_of
-from ..numeric.svm import Svm
+from ..numeric.svm import Block, Svm
 from .signal import Signal, Units
 from .tracing import Pair, Traced
 
 _MARGIN_POWER = 0.6
+_MOST_CHARACTERS_HELD = 28_000_000
+"""Their vectors take about 27 bytes each."""
 _SAMPLED, _SAMPLED_AN_AUTHOR, _COHORT = 2000, 12, 2000
 
 
@@ -49,7 +52,19 @@ class Linear(Signal):
         # With far more features than passages every margin is met, so costs alone leave the author with the most
         # text ahead. Asking a wider margin of those with little text evens that out.
         margins = worth * np.maximum(shares, 0.1) ** (0 if known.kind.frequency_is_evidence else -_MARGIN_POWER)
-        return Svm.train(known.of(cls.views), rows, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps)
+        if len(known.tokens.characters) > _MOST_CHARACTERS_HELD:
+            blocks, sweeps = cls._blocks(known, rows, sweeps), 1
+        else:
+            blocks = [Block.of(known.of(cls.views), rows)]
+        return Svm.train(blocks, labels, known.authors, costs=costs, margins=margins, sweeps=sweeps)
+
+    @classmethod
+    def _blocks(cls, known: Known, rows: Array, passes: int) -> Iterable[Block]:
+        """Random parts of the rows, which are described anew in each pass."""
+        random, parts = np.random.default_rng(0), len(known.split(rows))
+        for _ in range(passes):
+            for texts in map(np.sort, np.array_split(random.permutation(len(rows)), parts)):
+                yield Block(*known.rows_of(cls.views, rows[texts]), texts)
 
     @classmethod
     def _profiles(cls, known: Known, rows: Array) -> Profiles:
@@ -69,7 +84,8 @@ class Linear(Signal):
         return profiles
 
     def score(self, batch: Batch, units: Units) -> Array:
-        return units.mean(batch, self.model.scores(*batch.rows_of(self.views, units.rows)))
+        scores = [self.model.scores(*batch.rows_of(self.views, rows)) for rows in batch.split(units.rows)]
+        return units.mean(batch, np.vstack(scores))
 
     def contributions(self, traced: Traced, pair: Pair) -> Array:
         """An n-gram's term is shared equally among its occurrences in the passage."""

@@ -7,12 +7,15 @@ import numpy as np
 
 from ..features.batch import Batch, Feature, Known, Labelled
 from ..numeric.clusters import unit_rows
+from ..numeric.interruption import steps
 from ..numeric.kernel import Array, owners
 from ..numeric.sparse import membership
 from ..population.features import Pieces
 from ..population.model import population
 from .signal import Signal, Units
 from .tracing import Pair, Traced
+
+_ROWS_AT_ONCE = 20_000
 
 
 @dataclass(eq=False)
@@ -27,7 +30,7 @@ class Embeddings(Feature[Array]):
         found, sizes = population().embed_pieces(Pieces.each(known.tokens)), np.diff(known.tokens.bounds)
         means = membership(known.labels[: known.size], known.authors, sizes[: known.size])
         coverage = means @ found.coverage[: known.size] / means.sum(axis=1)[:, None]
-        return cls(coverage), found.vectors * sizes[:, None].astype(np.float32)
+        return cls(coverage), np.multiply(found.vectors, sizes[:, None].astype(np.float32), out=found.vectors)
 
     def describe(self, batch: Batch) -> Array:
         vectors = population().embed_pieces(Pieces.each(batch.tokens)).vectors
@@ -42,9 +45,10 @@ class PopulationCosine(Signal):
 
     @classmethod
     def fit(cls, known: Known, rows: Array) -> Self:
-        return cls(
-            unit_rows(membership(known.labels[rows], known.authors) @ known.of(Embeddings)[rows].astype(float)).T
-        )
+        sums = np.zeros((known.authors, known.of(Embeddings).shape[1]))
+        for step in steps(len(rows), _ROWS_AT_ONCE):
+            sums += membership(known.labels[rows[step]], known.authors) @ known.of(Embeddings)[rows[step]].astype(float)
+        return cls(unit_rows(sums).T)
 
     def score(self, batch: Batch, units: Units) -> Array:
         return unit_rows(units.members @ batch.of(Embeddings)[units.rows].astype(float)) @ self.centroids

@@ -22,7 +22,7 @@ from .tracing import Pair, Traced
 
 def stopped(spellings: Spellings) -> Array:
     """The census's names include fish, red and little, so a name is stopped only where it is capitalised."""
-    stop_words, names = (np.fromiter(map(listed.__contains__, spellings.lower), bool) for listed in stop_list())
+    stop_words, names = map(spellings.among, stop_list())
     return stop_words | (names & (spellings.kinds == UPPER))
 
 

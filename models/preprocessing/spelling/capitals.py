@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ...numeric.kernel import Array
+from ...numeric.kernel import Array, in_sorted
 from ...numeric.stored import Stored
 from ..characters import LOWER, UPPER
 from ..tokens import Spellings, Tokens
@@ -43,7 +43,7 @@ class Capitals(Stored):
         return self._over_the_limit(tokens.spellings, *self._ordinary(tokens.spellings, *inner))
 
     def _ordinary(self, spellings: Spellings, words: Array, writers: Array) -> tuple[Array, Array]:
-        kept = np.isin(spellings.lower_hashes, self.ordinary)[words]
+        kept = in_sorted(spellings.lower_hashes, self.ordinary)[words]
         return words[kept], writers[kept]
 
     def _over_the_limit(self, spellings: Spellings, words: Array, writers: Array) -> dict[int, str]:

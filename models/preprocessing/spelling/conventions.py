@@ -1,6 +1,7 @@
 """Giving all texts one spelling where the known texts differ, and measuring what difference is left."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress, repeat
 from operator import ne
 from typing import Self
@@ -18,7 +19,7 @@ from .alphabet import Alphabet
 from .capitals import Capitals
 from .contrasts import Contrasts, Usage
 from .rules import EDGE, Rule
-from .variants import WHOLE_WORD, Variants, rule_of
+from .variants import WHOLE_WORD, Lexicon, rule_of
 
 _DECISIVE = 0.01
 """The share of a text's words from which their spelling could decide its verdict."""
@@ -71,7 +72,7 @@ class Conventions(Stored):
         sizes = uses.sum(axis=1)
         for turn in range(_ROUNDS):
             words, counts = _commonest(self._rewritten(written), uses)
-            variants = Variants.among(words, len(words), english=self.english)
+            variants = Lexicon(words, self.english).variants(words)
             found = Contrasts.find(Usage(counts, sizes, counts.sum(axis=0), sizes.sum(), in_totals=True), variants)
             examples = examples or _pairs(found, words, np.arange(len(found.words)))
             rules = np.unique(found.rules[found.rules != WHOLE_WORD]).tolist()
@@ -120,9 +121,13 @@ class Conventions(Stored):
             text: ", ".join(_pairs(found, words, np.flatnonzero(found.writers == text))) for text in texts
         }
 
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.words, self.english)
+
     def _differences(self, tokens: Tokens) -> tuple[Array, Contrasts, list[str]]:
         words, columns = _numbered(tokens.spellings, self.words)
-        variants = Variants.among(words, len(self.words), english=self.english)
+        variants = self._lexicon.variants(words, np.unique(columns[columns >= 0]))
         have_variants = np.isin(columns, np.append(variants.words, variants.neighbours), kind="table")
         columns = np.where(have_variants, columns, -1)[tokens.ids]
         counts = tally(owners(tokens.bounds)[columns >= 0], columns[columns >= 0], (len(tokens), len(words)))

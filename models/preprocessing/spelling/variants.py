@@ -1,7 +1,8 @@
 """Finding the words that are one small edit apart, and the rules that would explain each such pair."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -54,41 +55,91 @@ class Variants:
     sides: Array
     """1 or -1: which of the rule's two forms the word has."""
 
-    @classmethod
-    def among(cls, words: list[str], known: int, *, english: bool) -> Self:
-        """Only the first `known` words can be neighbours."""
-        conjunctions = CONJUNCTIONS[:1] if english else CONJUNCTIONS
-        columns = np.hstack([_edits(words, known), _accents(words, known), _ampersands(words, known, conjunctions)])
-        if not english:
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Some words, among which the neighbours of any word can be found."""
+
+    words: list[str]
+    english: bool
+
+    def variants(self, words: list[str], used: Array | None = None) -> Variants:
+        """Of the `words`, which start with the lexicon's own. Those that are not `used` may be passed over."""
+        known, conjunctions = len(self.words), CONJUNCTIONS[:1] if self.english else CONJUNCTIONS
+        gaps = self._gaps if used is None else _Gaps.of(list(map(words.__getitem__, used.tolist())), used)
+        edits = _edits(gaps, self._gaps, *self._index.matches(gaps.keys))
+        columns = np.hstack([edits, _accents(words, known), _ampersands(words, known, conjunctions)])
+        if not self.english:
             columns = columns[:, ~np.isin(columns[2], list(map(FAMILIAR.index, ONLY_IN_ENGLISH)))]
-        return cls(*columns[:, np.argsort(columns[0], kind="stable")])
+        return Variants(*columns[:, np.argsort(columns[0], kind="stable")])
+
+    @cached_property
+    def _gaps(self) -> "_Gaps":
+        return _Gaps.of(self.words, np.arange(len(self.words)))
+
+    @cached_property
+    def _index(self) -> "_Index":
+        return _Index(self._gaps.keys)
 
 
-def _edits(words: list[str], known: int) -> Array:
-    """Two words are an edit apart if they are the same but for one gap, of no letter, one letter or a digraph."""
-    points = code_points(EDGE.join(["", *words, ""])).astype(np.int64)
-    bounds = bounds_of([len(word) + 1 for word in words]) + 1
-    word, places = owners(bounds), np.arange(1, len(points))
-    letters = points[1:].astype(np.uint64)
-    prefixes = np.append(np.zeros(2, np.uint64), np.cumsum(letters * _FROM_START[places - bounds[word]]))
-    suffixes = np.append(np.zeros(2, np.uint64), np.cumsum(letters * _FROM_END[bounds[word + 1] - places]))
+class _Index:
+    """Where each key stands among some keys."""
 
-    # Of a doubled letter only the second is taken out, or the pair would be found twice.
-    single = places[points[1:] != ord(EDGE)]
-    twos = points[:-1] << 32 | points[1:]
-    digraphs = [np.flatnonzero(twos == (ord(two[0]) << 32 | ord(two[1]))) for two in _DIGRAPHS]
-    starts = np.concatenate([places, single, *digraphs])
-    pieces = np.concatenate([0 * places, points[single], *(0 * at + code for code, at in enumerate(digraphs, 1))])
-    ends = starts + np.where(pieces < len(_PIECES), 2 * (pieces > 0), 1)
-    word = word[starts - 1]
-    keys = prefixes[starts] - prefixes[bounds[word]] + suffixes[bounds[word + 1]] - suffixes[ends]
-    gap, other = _matches(keys, np.flatnonzero(word < known))
+    def __init__(self, keys: Array) -> None:
+        self._table = KeyTable.with_room(len(keys))
+        numbers, _ = self._table.add(keys)
+        self._places, self._bounds = np.argsort(numbers, kind="stable"), bounds_of(np.bincount(numbers))
 
-    own, theirs, before, after = pieces[gap], pieces[other], points[starts[gap] - 1], points[ends[gap]]
+    def matches(self, keys: Array) -> tuple[Array, Array]:
+        """Every pair of one of these keys and an equal one of its own, as their places."""
+        found = self._table.find(keys)
+        hits = np.flatnonzero(found >= 0)
+        firsts, lasts = self._bounds[found[hits]], self._bounds[found[hits] + 1]
+        return np.repeat(hits, lasts - firsts), self._places[ranges(firsts, lasts)]
+
+
+class _Gaps(NamedTuple):
+    """A row for each way to leave a gap in a word: of no letter, of one letter or of a digraph."""
+
+    keys: Array
+    """Hashes of what is left."""
+    words: Array
+    sizes: Array
+    """The word's."""
+    pieces: Array
+    """What was taken out."""
+    before: Array
+    after: Array
+
+    @classmethod
+    def of(cls, words: list[str], numbers: Array) -> Self:
+        points = code_points(EDGE.join(["", *words, ""])).astype(np.int64)
+        bounds = bounds_of([len(word) + 1 for word in words]) + 1
+        word, places = owners(bounds), np.arange(1, len(points))[: bounds[-1] - 1]
+        letters = points[places].astype(np.uint64)
+        prefixes = np.append(np.zeros(2, np.uint64), np.cumsum(letters * _FROM_START[places - bounds[word]]))
+        suffixes = np.append(np.zeros(2, np.uint64), np.cumsum(letters * _FROM_END[bounds[word + 1] - places]))
+
+        single = places[points[places] != ord(EDGE)]
+        twos = points[:-1] << 32 | points[1:]
+        digraphs = [np.flatnonzero(twos == (ord(two[0]) << 32 | ord(two[1]))) for two in _DIGRAPHS]
+        starts = np.concatenate([places, single, *digraphs])
+        pieces = np.concatenate([0 * places, points[single], *(0 * at + code for code, at in enumerate(digraphs, 1))])
+        ends = starts + np.where(pieces < len(_PIECES), 2 * (pieces > 0), 1)
+        word = word[starts - 1]
+        keys = prefixes[starts] - prefixes[bounds[word]] + suffixes[bounds[word + 1]] - suffixes[ends]
+        return cls(keys, numbers[word], np.diff(bounds)[word] - 1, pieces, points[starts - 1], points[ends])
+
+
+def _edits(gaps: _Gaps, others: _Gaps, gap: Array, other: Array) -> Array:
+    """Two words are an edit apart if they are the same but for one gap. `gap` and `other` are the pairs that are."""
+    differ = gaps.pieces[gap] != others.pieces[other]
+    gap, other = gap[differ], other[differ]
+    own, theirs, before, after = gaps.pieces[gap], others.pieces[other], gaps.before[gap], gaps.after[gap]
     larger, smaller = np.maximum(own, theirs), np.minimum(own, theirs)
-    sizes = np.diff(bounds) - 1
-    too_short = np.minimum(sizes[word[gap]], sizes[word[other]]) < 2
-    valid = (own != theirs) & ((smaller > 0) | (larger != after)) & ((larger | before | after) >> _BITS == 0)
+    too_short = np.minimum(gaps.sizes[gap], others.sizes[other]) < 2
+    # Of a doubled letter only the second is taken out, or the pair would be found twice.
+    valid = ((smaller > 0) | (larger != after)) & ((larger | before | after) >> _BITS == 0)
     contexts = np.stack(
         [_packed(own, theirs, *context) for context in ((0 * own, 0 * own), (before, 0 * own), (0 * own, after))]
     )
@@ -98,24 +149,10 @@ def _edits(words: list[str], known: int) -> Array:
 
     # The ends of words are where languages mark tense, person and number, so no new rule is learned there.
     inner = (KINDS[before] >= UPPER) & (KINDS[after] >= UPPER) & (KINDS[larger] >= UPPER)
-    inner &= ((smaller == 0) | (KINDS[smaller] >= UPPER)) & (sizes[word[gap]] >= _SHORTEST_FOR_A_NEW_RULE)
+    inner &= ((smaller == 0) | (KINDS[smaller] >= UPPER)) & (gaps.sizes[gap] >= _SHORTEST_FOR_A_NEW_RULE)
     rules = np.vstack([familiar, np.where(inner & (familiar < 0), contexts, -1)])
     row, pair = np.nonzero((rules >= 0) & valid & ~too_short)
-    return np.stack([word[gap[pair]], word[other[pair]], rules[row, pair], np.sign(own - theirs)[pair]])
-
-
-def _matches(keys: Array, targets: Array) -> tuple[Array, Array]:
-    """Every pair of a key and another, equal one among the `targets`."""
-    table = KeyTable.with_room(len(targets))
-    numbers, _ = table.add(keys[targets])
-    found = table.find(keys)
-    sizes = np.append(np.bincount(numbers), 0)[found]
-    sizes[targets[sizes[targets] == 1]] = 0
-    hits = np.flatnonzero(sizes)
-    shared = np.flatnonzero(np.bincount(found[hits], minlength=len(table))[numbers])
-    ordered = targets[shared[np.argsort(numbers[shared], kind="stable")]]
-    firsts = bounds_of(np.bincount(numbers[shared]))[found[hits]]
-    return np.repeat(hits, sizes[hits]), ordered[ranges(firsts, firsts + sizes[hits])]
+    return np.stack([gaps.words[gap[pair]], others.words[other[pair]], rules[row, pair], np.sign(own - theirs)[pair]])
 
 
 def _accents(words: list[str], known: int) -> Array:
@@ -123,7 +160,7 @@ def _accents(words: list[str], known: int) -> Array:
     if (joined := EDGE.join(words)).isascii():
         return np.zeros((4, 0), np.int64)
     keys = np.fromiter(map(hash, ACCENTS.rewrite(joined).split(EDGE)), np.int64, len(words))
-    pairs = np.stack(_matches(keys.view(np.uint64), np.arange(known)))
+    pairs = np.stack(_Index(keys[:known].view(np.uint64)).matches(keys.view(np.uint64)))
     pairs = pairs[:, pairs[0] != pairs[1]]
     ranks = [[(len(words[word].encode()), words[word]) for word in pair] for pair in pairs.T.tolist()]
     sides = np.array([1 if own > theirs else -1 for own, theirs in ranks], np.int64)

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
 from quillprint.models.numeric.clusters import unit_rows
-from quillprint.models.numeric.svm import BIAS, Svm
+from quillprint.models.numeric.svm import BIAS, Block, Svm
 
 TEXTS, TRAINED = 160, np.arange(20, 140)
 
@@ -18,7 +18,7 @@ def problem(seed, authors):
 
 def scores(features, labels, authors, costs, sweeps, margin=1.0):
     sparse, margins = csr_array(features), np.full(len(TRAINED), margin)
-    svm = Svm.train(sparse, TRAINED, labels[TRAINED], authors, costs=costs, margins=margins, sweeps=sweeps)
+    svm = Svm.train([Block.of(sparse, TRAINED)], labels[TRAINED], authors, costs=costs, margins=margins, sweeps=sweeps)
     return svm.scores(sparse, np.arange(TEXTS))
 
 
@@ -46,6 +46,17 @@ def test_a_few_sweeps_give_nearly_liblinears_leaders(seed):
     features, labels, costs = problem(seed, 5)
     expected = liblinear_scores(features, labels, 5, costs).argmax(axis=1)
     assert (scores(features, labels, 5, costs, 4).argmax(axis=1) == expected).mean() > 0.9
+
+
+def test_blocks_that_come_again_and_again_give_liblinears_solution():
+    features, labels, costs = problem(0, 5)
+    sparse, halves = csr_array(features), np.split(np.arange(len(TRAINED)), 2)
+    blocks = [Block(sparse[TRAINED[texts]], np.arange(len(texts)), texts) for texts in halves]
+    blocks = [Block.of(sparse, TRAINED), *300 * blocks]  # The first sets the centre.
+    svm = Svm.train(blocks, labels[TRAINED], 5, costs=costs, margins=np.ones(len(TRAINED)), sweeps=1)
+    np.testing.assert_allclose(
+        svm.scores(sparse, np.arange(TEXTS)), liblinear_scores(features, labels, 5, costs), atol=1e-3
+    )
 
 
 def test_doubling_the_margins_doubles_the_scores():

@@ -14,6 +14,7 @@ from quillprint.models.preprocessing.corpus import Corpus
 from quillprint.models.preprocessing.normalisation import Typography
 from quillprint.models.preprocessing.text_kind import TextKind
 from quillprint.models.preprocessing.tokens import Tokens
+from quillprint.models.signals import linear
 from quillprint.models.signals.tracing import Pair, Traced
 from quillprint.models.texts import KnownText, QuestionedText
 
@@ -103,3 +104,13 @@ def test_counting_a_part_at_a_time_changes_no_score(monkeypatch, authors, texts,
     tolerance = 0.02 if isinstance(signal(whole, "linear").model, Profiles) else 2e-3
     np.testing.assert_allclose(scores(in_parts, questioned), expected, atol=tolerance)
     np.testing.assert_allclose(in_parts.out_of_fold.scores, whole.out_of_fold.scores, atol=tolerance)
+
+
+def test_svms_that_learn_from_a_part_at_a_time_score_nearly_the_same(monkeypatch):
+    known = corpus(CROWD[:5], texts=8, words=400)
+    questioned = [Writer(name).write(300) for name in CROWD[:5]]
+    expected = scores(engine.train(known, Options()), questioned)
+    monkeypatch.setattr(batch, "_MOST_CHARACTERS", 0)
+    monkeypatch.setattr(batch, "_CHARACTERS_IN_A_PART", 30_000)
+    monkeypatch.setattr(linear, "_MOST_CHARACTERS_HELD", 0)
+    np.testing.assert_allclose(scores(engine.train(known, Options()), questioned), expected, atol=0.05)
