@@ -21,8 +21,8 @@ from .numeric.memory import release_freed_memory
 from .numeric.stored import Stored
 from .options import Options
 from .preprocessing.corpus import Corpus
-from .preprocessing.leaving_out import listed_spellings
 from .preprocessing.preprocessor import Preprocessor
+from .preprocessing.spelling.editions import with_list_respelled
 from .signals import STAGES, stages_for
 from .signals.scorer import Scorer
 from .signals.signal import Signal
@@ -84,9 +84,8 @@ class Model(Stored):
 def preprocess(corpus: Corpus, options: Options) -> tuple[Preprocessor, Known]:
     """The known texts as passages, ready for signals to be fitted."""
     preprocessor, tokens = Preprocessor.learn(corpus, options)
-    if options.only_words and preprocessor.conventions:  # The list must be spelled as the texts now are.
-        listed = preprocessor.conventions.respelled(sorted(listed_spellings(options.only_words)))
-        options = options.model_copy(update={"only_words": " ".join(listed)})
+    if preprocessor.conventions:
+        options = with_list_respelled(options, preprocessor.conventions)
     return preprocessor, known_passages(corpus.only(preprocessor.authors), preprocessor, tokens, options)
 
 

@@ -82,9 +82,8 @@ class Comparison(Stored):
             "well_tried": np.log1p(self.texts_tried / 200),
         }
         if not profile.method:
-            found |= {
-                f"coverage.{name}": values for name, values in zip(COVERAGE, profile.coverage[authors].T, strict=True)
-            }
+            coverage = zip(COVERAGE, profile.coverage[authors].T, strict=True)
+            found |= {f"coverage.{name}": values for name, values in coverage}
             for genre, name in product(GENRES, ("log_words", "log_known_words", "alone")):
                 found[f"coverage.{genre}.{name}"] = found[f"coverage.{genre}"] * found[name]
         (own, own_spread), (strangers, spread) = expected
@@ -101,9 +100,8 @@ class Comparison(Stored):
         values = self._normed(scores, logs, words, present)
         score, mean = values[texts, authors], np.einsum("ta,tak->tk", others, values) / count
         best = np.where(others[:, :, None], values, -np.inf).max(axis=1) + 0 * count
-        variance = np.einsum("ta,tak->tk", others, (values - mean[:, None]) ** 2) / np.where(
-            count > 1, count - 1, np.nan
-        )
+        squares = np.einsum("ta,tak->tk", others, (values - mean[:, None]) ** 2)
+        variance = squares / np.where(count > 1, count - 1, np.nan)
         (own, own_spread), (strangers, spread) = expected = self._expected(words, authors)
         found = self._of_corpus(words, present, authors, expected) | {
             "odds": logs[texts, authors] - _log_total(logs, others) + np.log(count[:, 0]),
@@ -131,10 +129,8 @@ class Comparison(Stored):
         """The leading candidate's claim, and how the other candidates and the reference writers stand to it."""
         candidates, references = present & self.profile.is_candidate, present & ~self.profile.is_candidate
         leaders = np.where(candidates, log_odds, -np.inf).argmax(axis=1)
-        rivals, first = (
-            candidates & (np.arange(present.shape[1]) != leaders[:, None]),
-            log_odds[np.arange(len(words)), leaders],
-        )
+        rivals = candidates & (np.arange(present.shape[1]) != leaders[:, None])
+        first = log_odds[np.arange(len(words)), leaders]
         counts = candidates.sum(axis=1), references.sum(axis=1)
         against_reference = _log_total(log_odds, candidates) - _log_total(log_odds, references)
         return self.of_claims(scores, words, present, leaders) | {
@@ -155,9 +151,8 @@ class Comparison(Stored):
         if norm is None or not (ours := ours & theirs.any(axis=1) & (trials.passages > 0)).any():
             return 0.0
         means = np.einsum("ta,tak->tk", theirs[ours], scores[ours]) / theirs[ours].sum(axis=1, keepdims=True)
-        return float(
-            np.mean((norm.means(trials.words[ours]) - means) / np.sqrt(norm.variances(trials.words[ours]) + 1e-10))
-        )
+        words = trials.words[ours]
+        return float(np.mean((norm.means(words) - means) / np.sqrt(norm.variances(words) + 1e-10)))
 
     def domain_shift(self, scores: Array, words: Array, authors: Array) -> Array:
         """How the claimed author's language model fits each text, in standard deviations of what strangers get.

@@ -107,9 +107,8 @@ class Calibration(Stored):
         """
         present = np.ones(scores.shape[:2], bool) if present is None else present
         candidates, log_odds = present & self.profile.is_candidate, self.fusion.log_odds(scores, words)
-        log_ratio, log_sharpness = self.networks.open_set(
-            self.comparison.of_leaders(scores, words, present, log_odds)
-        ).T
+        inputs = self.comparison.of_leaders(scores, words, present, log_odds)
+        log_ratio, log_sharpness = self.networks.open_set(inputs).T
         if picked:
             log_ratio = np.polyval(shipped().hands, log_ratio)
         log_odds = np.where(candidates, log_odds, -np.inf)
@@ -161,6 +160,5 @@ def _only_guesses(trials: OutOfFold, fusion: Fusion) -> bool:
         return False
     answers = np.where(trials.present, fusion.log_likelihoods(trials.scores, trials.words), -np.inf).argmax(axis=1)
     chance = np.bincount(answers, minlength=trials.present.shape[1])[trials.labels] / len(trials)
-    return bool(
-        (answers == trials.labels).sum() - chance.sum() <= policy.BEATS_GUESSING * np.sqrt(chance @ (1 - chance))
-    )
+    beyond_chance = (answers == trials.labels).sum() - chance.sum()
+    return bool(beyond_chance <= policy.BEATS_GUESSING * np.sqrt(chance @ (1 - chance)))

@@ -137,9 +137,9 @@ class OutOfFold(Stored):
         """With every author counting equally."""
         plain = self.passages == 1
         labels = self.labels[plain]
-        return (
-            float(np.average(self.within_work[plain], weights=1 / np.bincount(labels)[labels])) if plain.any() else 1.0
-        )
+        if not len(labels):
+            return 1.0
+        return float(np.average(self.within_work[plain], weights=1 / np.bincount(labels)[labels]))
 
     def weights(self, kind: TextKind) -> Array:
         """Trials of one work and length are not independent, and no author counts for more for being collected more."""

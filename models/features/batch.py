@@ -10,8 +10,8 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from ..numeric.interruption import checkpoint, steps
-from ..numeric.kernel import Array, bounds_of, in_threads
+from ..numeric.interruption import checkpoint
+from ..numeric.kernel import Array, bounds_of, in_turns
 from ..numeric.memory import release_freed_memory
 from ..numeric.stored import Stored
 from ..options import Options
@@ -69,11 +69,6 @@ class Batch(Stored):
         if self.large and feature.__name__ not in self._descriptions:
             return self.part(rows).of(feature), np.arange(len(rows))
         return self.of(feature), rows
-
-    def in_parts(self, feature: type[Feature[Description]], parts: list[Array]) -> Iterator[tuple[Description, Array]]:
-        """`rows_of` for each part in turn, of which two are described at once."""
-        for pair in steps(len(parts), 2):
-            yield from in_threads(partial(self.rows_of, feature), parts[pair])
 
     def part(self, rows: Array) -> "Batch":
         """These passages alone. It can be described by the features that have been learned."""
@@ -141,7 +136,7 @@ class Labelled(Batch):
         authors = np.arange(self.authors) if authors is None else authors
         rows = rows[np.argsort(self.labels[rows], kind="stable")]
         parts, done = self.split(rows, self.labels[rows]), 0
-        for part, (description, places) in zip(parts, self.in_parts(feature, parts), strict=True):
+        for part, (description, places) in zip(parts, in_turns(partial(self.rows_of, feature), parts), strict=True):
             labels = self.labels[part]
             until = len(authors) if part is parts[-1] else np.searchsorted(authors, labels[-1], "right")
             for author in authors[done:until]:

@@ -17,7 +17,7 @@ from .counts import Characters, Counts
 
 ORDER = 3
 _PANEL = 64
-_KENLM_MODELS_KEPT = 256
+_KENLM_MODELS_KEPT, _KENLM_LOCKS = 256, 64
 
 
 def authors_models(known: Labelled, counts: type[Counts], order: int, rows: Array) -> LinearisedModels:
@@ -73,7 +73,7 @@ class Trigrams(Feature[Array]):
     def describe(self, batch: Batch) -> Array:
         return mean_log_probabilities(batch, Characters, self.models, np.arange(len(batch.tokens)))
 
-    def kenlm_model(self, batch: Batch, author: int) -> kenlm.Model:
+    def kenlm_model(self, author: int) -> kenlm.Model:
         if len(self._kenlm_models) >= _KENLM_MODELS_KEPT and author not in self._kenlm_models:
             self._kenlm_models.clear()
         with self._locks[author % len(self._locks)]:  # Or two threads would make the same model.
@@ -88,7 +88,7 @@ class Trigrams(Feature[Array]):
 
     @cached_property
     def _locks(self) -> list[Lock]:
-        return [Lock() for _ in range(_PANEL)]
+        return [Lock() for _ in range(_KENLM_LOCKS)]
 
     def _arpa(self, author: int) -> str:
         rows = np.flatnonzero(self.labels == author)

@@ -17,6 +17,5 @@ def lengths(scaled: csr_array, centre: Array) -> Array:
 def projections(scaled: csr_array, centre: Array, columns: Array | csr_array) -> Array:
     """The unit rows of `scaled - centre`, times `columns`. For unit columns these are cosines."""
     products = scaled @ columns
-    return ((products.toarray() if issparse(products) else products) - centre @ columns) / lengths(scaled, centre)[
-        :, None
-    ]
+    products = products.toarray() if issparse(products) else products
+    return (products - centre @ columns) / lengths(scaled, centre)[:, None]

@@ -74,18 +74,8 @@ class Pieces:
         room = self._room()
         bounds, found = np.zeros(len(room) + 1, np.int32), np.zeros(len(room), np.int32)
         indices, values = np.empty(room.sum() + 1, np.int32), np.empty(room.sum() + 1, np.float32)
-        _count(
-            *self._arrays(),
-            self.firsts,
-            self.lasts,
-            room.max(initial=0),
-            columns,
-            width,
-            bounds,
-            indices,
-            values,
-            found,
-        )
+        pieces = *self._arrays(), self.firsts, self.lasts
+        _count(*pieces, room.max(initial=0), columns, width, bounds, indices, values, found)
         return rows_of(values, indices, bounds, width), found
 
     def occurrences(self) -> Iterator[tuple[Array, Array]]:

@@ -85,9 +85,8 @@ class Corpus(Stored):
         return len(self.authors) - self.candidates
 
     def text(self, number: int) -> str:
-        return str(
-            self.encoded[self.encoded_bounds[number] : self.encoded_bounds[number + 1]].data, "utf-8", "surrogatepass"
-        )
+        start, end = self.encoded_bounds[number : number + 2]
+        return str(self.encoded[start:end].data, "utf-8", "surrogatepass")
 
     def name_of(self, number: int) -> str:
         """A known text as a message names it."""

@@ -116,9 +116,8 @@ def _thin(corpus: Corpus, words: Array) -> list[str]:
         for author, count in zip(corpus.authors[: corpus.candidates], words, strict=False)
         if count < _THIN_WORDS
     ]
-    return (
-        [f"The sample is thin for {some_of(thin)}: under {_THIN_WORDS} words of known text. Add more."] if thin else []
-    )
+    note = f"The sample is thin for {some_of(thin)}: under {_THIN_WORDS} words of known text. Add more."
+    return [note] if thin else []
 
 
 def _authors_with_words(corpus: Corpus, words: Array, copies: list[tuple[int, int]]) -> tuple[Array, list[str]]:

@@ -63,9 +63,8 @@ def repeats_itself(tokens: Tokens) -> Array:
     """Whether at least two thirds of each text says again what it has said before."""
     stream = _words(tokens)
     texts = owners(stream.bounds)
-    _, firsts = KeyTable().add(
-        stream.keys_in(slice(0, len(texts)), _REPEATED_RUN)[0] + texts.astype(np.uint64) * np.uint64(2)
-    )
+    runs, _ = stream.keys_in(slice(0, len(texts)), _REPEATED_RUN)
+    _, firsts = KeyTable().add(runs + texts.astype(np.uint64) * np.uint64(2))
     return 3 * np.bincount(texts[firsts], minlength=len(tokens)) < tokens.word_counts
 
 

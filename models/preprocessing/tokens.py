@@ -133,10 +133,6 @@ class Tokens(Stored):
             opens_line=in_ranges(self.opens_line, firsts, lasts),
         )
 
-    def select(self, chosen: Array, bounds: Array) -> Self:
-        """New texts made of the chosen tokens."""
-        return self.stretches(chosen, chosen + 1, bounds)
-
     def keeping(self, kept: Array) -> Self:
         """The same texts with only the tokens that are marked."""
         changes = np.flatnonzero(np.diff(kept, prepend=False, append=False))

@@ -105,7 +105,7 @@ class _Ranked:
         columns["author"] = [self.model.corpus.authors[author] for author in ranked]
         # KenLM itself gives the leader's perplexity. The linearised models give the others the same, faster.
         batch, bounds = self.scored.batch, self.scored.units.members.indptr
-        leader = batch.learned(Trigrams).kenlm_model(batch, ranked[0])
+        leader = batch.learned(Trigrams).kenlm_model(ranked[0])
         columns["perplexity"][0] = round(
             kenlm_models.perplexity(leader, self._sentences[bounds[row] : bounds[row + 1]]), 4
         )

@@ -70,6 +70,5 @@ class Divergence(Signal):
         common, (stream, tokens) = traced.batch.learned(CommonPatterns), traced.stream(MaskedWords)
         each_use = np.append(2 * pair.difference(self.rates) / common.rates / common.rates.sum(), 0)[common.columns]
         ngrams, bounds = traced.batch.learned(MaskedWords).ngrams, traced.texts.bounds
-        return (
-            traced.by_token(tokens, ngrams.spread(each_use, ngrams.longest(stream))) / np.diff(bounds)[owners(bounds)]
-        )
+        by_token = traced.by_token(tokens, ngrams.spread(each_use, ngrams.longest(stream)))
+        return by_token / np.diff(bounds)[owners(bounds)]

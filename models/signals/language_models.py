@@ -39,7 +39,7 @@ class Perplexity(Signal):
         sentences = kenlm_models.sentences(tokens)
         author, rival = (
             np.concatenate([kenlm_models.character_scores(model, sentence) for sentence in sentences])
-            for model in (batch.learned(Trigrams).kenlm_model(batch, side) for side in pair)
+            for model in (batch.learned(Trigrams).kenlm_model(side) for side in pair)
         )
         predicted = np.diff(tokens.character_bounds) + 1
         places = np.insert(traced.character_tokens, tokens.character_bounds[1:], tokens.bounds[1:] - 1)

@@ -99,9 +99,8 @@ class Contrasts:
         by_rule = _in_a_shown_rule(pairs, evidence, usual, excess) & (pairs.rules != WHOLE_WORD)
         share = np.where(excess > 0, usual + excess, 1 - usual - excess)
         alone = (pairs.rules == WHOLE_WORD) & (evidence >= _AMPERSAND[0]) & (np.abs(excess) >= _AMPERSAND[1])
-        alone |= (pairs.rules <= WHOLE_WORD) & (np.column_stack([evidence, share, np.abs(excess)]) >= _ONE_WORD).all(
-            axis=1
-        )
+        clear = (np.column_stack([evidence, share, np.abs(excess)]) >= _ONE_WORD).all(axis=1)
+        alone |= (pairs.rules <= WHOLE_WORD) & clear
         rows = np.flatnonzero(by_rule | alone)
         rows = rows[np.argsort(-evidence[rows], kind="stable")]
         preferred = (excess[rows] < 0).astype(int)
@@ -130,10 +129,8 @@ def _in_a_shown_rule(pairs: Pairs, evidence: Array, usual: Array, excess: Array)
     apart = (usual == 0) | (usual == 1)
     ways = np.stack([pooled(apart & (toward * excess > 0)), pooled(apart & (toward * excess < 0))])
     lined_up = _surprise(ways, np.maximum(ways.mean(axis=0), 0.5)).sum(axis=0) * (ways[0] > ways[1])
-    shown = (
-        np.column_stack([np.abs(leaning) + lined_up, differing, replaced])
-        >= _NEEDS[np.minimum(pairs.rules, WHOLE_WORD)]
-    )
+    needed = _NEEDS[np.minimum(pairs.rules, WHOLE_WORD)]
+    shown = np.column_stack([np.abs(leaning) + lined_up, differing, replaced]) >= needed
     return shown.all(axis=1) & (toward * excess > 0)
 
 

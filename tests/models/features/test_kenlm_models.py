@@ -34,16 +34,14 @@ def test_kenlm_gives_the_perplexities_that_the_ranking_uses(model, text):
     batch, units = passages_of(model, text)
     linearised = np.exp(-model.scorer.scores(batch, units)[0, :, model.scorer.names.index("perplexity")])
     sentences = kenlm_models.sentences(batch.tokens)
-    kenlms = [
-        kenlm_models.perplexity(batch.learned(Trigrams).kenlm_model(batch, author), sentences) for author in range(3)
-    ]
+    kenlms = [kenlm_models.perplexity(batch.learned(Trigrams).kenlm_model(author), sentences) for author in range(3)]
     np.testing.assert_allclose(linearised, kenlms, rtol=1e-4)
 
 
 @pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
 def test_every_character_and_the_end_get_a_score(model, text):
     batch, _ = passages_of(model, text)
-    sentence, language_model = kenlm_models.sentences(batch.tokens)[0], batch.learned(Trigrams).kenlm_model(batch, 2)
+    sentence, language_model = kenlm_models.sentences(batch.tokens)[0], batch.learned(Trigrams).kenlm_model(2)
     scores = kenlm_models.character_scores(language_model, sentence)
     assert len(scores) == batch.tokens.character_bounds[1] + 1
     assert np.exp(-scores.mean()) == pytest.approx(kenlm_models.perplexity(language_model, [sentence]), rel=1e-4)
@@ -51,5 +49,5 @@ def test_every_character_and_the_end_get_a_score(model, text):
 
 def test_loading_a_model_prints_nothing(capfd):
     model = engine.train(corpus(), Options())
-    model.known.learned(Trigrams).kenlm_model(model.known, 0)
+    model.known.learned(Trigrams).kenlm_model(0)
     assert capfd.readouterr() == ("", "")

@@ -75,7 +75,7 @@ def test_kenlm_gives_the_perplexity_of_every_author_of_a_crowd(crowd):
         kenlm_models.sentences(passages.tokens),
     )
     for author in 0, 1, 7, len(CROWD) - 1:
-        model = passages.learned(Trigrams).kenlm_model(passages, author)
+        model = passages.learned(Trigrams).kenlm_model(author)
         assert kenlm_models.perplexity(model, sentences) == pytest.approx(ours[author], rel=1e-3)
 
 
