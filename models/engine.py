@@ -18,8 +18,8 @@ from .kinds import KINDS, Kind
 from .limits import check_size
 from .model import Model
 from .numeric.interruption import watched
-from .numeric.kernel import in_threads, thread_count, threads_for
 from .numeric.svm import _sweep
+from .numeric.threads import in_threads, thread_count, threads_for
 from .options import Options
 from .preprocessing.corpus import Corpus
 from .questions.evaluation import evaluate

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .errors import LimitError
-from .numeric.kernel import sums
+from .numeric.arrays import sums
 from .numeric.memory import most_memory
 from .preprocessing.corpus import Corpus
 

@@ -7,7 +7,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
 from .columns import Texts, questioned_texts
-from .numeric.kernel import Array, in_threads
+from .numeric.kernel import Array
+from .numeric.threads import in_threads
 from .population.model import population
 from .preprocessing.tokens import Tokens
 from .texts import QuestionedText, chunks

@@ -8,9 +8,11 @@ from typing import Self, cast
 import numpy as np
 
 from ..features.batch import Known
-from ..numeric.kernel import Array, bounds_of, in_threads
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array
 from ..numeric.memory import release_freed_memory
 from ..numeric.stored import Stored
+from ..numeric.threads import in_threads
 from ..preprocessing.text_kind import TextKind
 from ..signals.signal import Signal, Units
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Known
-from ..numeric.kernel import Array, bounds_of, in_ranges, owners
+from ..numeric.arrays import bounds_of, in_ranges, owners
+from ..numeric.kernel import Array
 from ..numeric.sparse import membership, tally
 from ..options import Options
 from ..preprocessing.corpus import Corpus

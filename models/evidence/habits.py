@@ -9,7 +9,8 @@ from collections import Counter
 
 import numpy as np
 
-from ..numeric.kernel import Array, owners
+from ..numeric.arrays import owners
+from ..numeric.kernel import Array
 from ..preprocessing.characters import KINDS
 from ..preprocessing.english.tags import TAGS, tags_of
 from ..preprocessing.english.wordnet import stop_list

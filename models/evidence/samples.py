@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array
 from ..preprocessing.corpus import Corpus
 from ..preprocessing.passages import cut
 from ..preprocessing.tokens import Tokens

@@ -6,7 +6,8 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..numeric.kernel import Array, bounds_of, owners, ranges
+from ..numeric.arrays import bounds_of, owners, ranges
+from ..numeric.kernel import Array
 from ..numeric.ngrams import Ngrams, Stream
 from ..preprocessing.characters import KINDS, LOWER, SYLLABLE
 from .batch import Batch, Feature, Labelled

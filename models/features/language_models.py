@@ -8,7 +8,8 @@ from typing import Self
 import kenlm
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, in_ranges
+from ..numeric.arrays import bounds_of, in_ranges
+from ..numeric.kernel import Array
 from ..numeric.kneser_ney import Estimate, Estimator, LinearisedModels
 from ..numeric.ngrams import Ngrams
 from . import kenlm_models

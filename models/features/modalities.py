@@ -11,7 +11,8 @@ import numpy as np
 
 from ..numeric.clusters import centroids, rotated, unit_rows
 from ..numeric.interruption import steps
-from ..numeric.kernel import Array, in_threads, kernel
+from ..numeric.kernel import Array, kernel
+from ..numeric.threads import in_threads
 from ..preprocessing.english.tags import TAGS, tags_of
 from .batch import Batch, Feature, Known
 from .language_models import Trigrams

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..numeric.kernel import Array, sums
+from ..numeric.arrays import sums
+from ..numeric.kernel import Array
 from ..preprocessing.characters import BREAK, DIGIT, KINDS, MARK, UPPER
 from ..preprocessing.sentences import endings
 from ..preprocessing.tokens import Tokens

@@ -17,8 +17,9 @@ from scipy.sparse import csr_array
 
 from ..errors import InputError
 from ..features.batch import Batch, Known
+from ..numeric.arrays import owners
 from ..numeric.interruption import steps
-from ..numeric.kernel import Array, owners
+from ..numeric.kernel import Array
 from ..numeric.stored import Stored
 from ..numeric.z_scores import lengths, projections
 from ..options import Distance, Options

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array, vstack
 
 from ..errors import InputError
 from ..features.batch import Known
+from ..numeric.arrays import bounds_of, owners
 from ..numeric.interruption import checkpoint
-from ..numeric.kernel import Array, bounds_of, owners
+from ..numeric.kernel import Array
 from ..numeric.keys import MISSING, KeyTable
 from ..numeric.sparse import tally
 from ..options import Options

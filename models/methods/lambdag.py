@@ -16,7 +16,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Batch, Known
-from ..numeric.kernel import Array, bounds_of, in_ranges, owners, sums
+from ..numeric.arrays import bounds_of, in_ranges, owners, sums
+from ..numeric.kernel import Array
 from ..numeric.kneser_ney import Estimator, LinearisedModels
 from ..numeric.ngrams import Ngrams
 from ..numeric.weights import Weights

@@ -18,8 +18,9 @@ from scipy.sparse import csr_array, hstack
 from ..features.batch import Batch, Feature, Known
 from ..features.modalities import CLUSTERS_PER_AUTHOR, perplexity, stylistic
 from ..features.vocabulary import Vocabulary
+from ..numeric.arrays import owners
 from ..numeric.clusters import centroids, rotated, unit_rows
-from ..numeric.kernel import Array, owners
+from ..numeric.kernel import Array
 from ..numeric.sparse import keep_columns, membership, rows_of
 from ..numeric.svm import Block, Svm
 from ..signals.signal import Signal, Units

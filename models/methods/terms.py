@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Batch, Feature, Known
-from ..numeric.kernel import Array, owners
+from ..numeric.arrays import owners
+from ..numeric.kernel import Array
 from ..numeric.sparse import membership, tally
 from ..preprocessing.tokens import Spellings, Tokens
 

@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from .arrays import extend
 from .interruption import steps
-from .kernel import Array, extend, kernel
+from .kernel import Array, kernel
 from .keys import MISSING, KeyTable
 from .sparse import rows_of
 from .stored import Stored

@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from .arrays import bounds_of
 from .interruption import steps
-from .kernel import Array, bounds_of, kernel
+from .kernel import Array, kernel
 from .lanes import LANES, gather
 
 WHOLE = 65535

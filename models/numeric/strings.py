@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from .kernel import Array, bounds_of, kernel
+from .arrays import bounds_of
+from .kernel import Array, kernel
 from .keys import KeyTable
 
 

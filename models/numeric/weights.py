@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from .arrays import bounds_of
 from .interruption import checkpoint, steps
-from .kernel import Array, bounds_of, kernel
+from .kernel import Array, kernel
 from .lanes import gather, table
 from .memory import release_freed_memory
 from .sparse import parts, rows_at_once, unit_of

@@ -12,8 +12,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..numeric.arrays import bounds_of, owners
 from ..numeric.interruption import checkpoint
-from ..numeric.kernel import Array, bounds_of, kernel, owners
+from ..numeric.kernel import Array, kernel
 from ..numeric.sparse import rows_of
 from ..preprocessing.characters import BREAK, DIGIT, KINDS, MARK, UPPER
 from ..preprocessing.passages import cut

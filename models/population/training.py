@@ -13,8 +13,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ..errors import InputError
+from ..numeric.arrays import bounds_of
 from ..numeric.clusters import unit_rows
-from ..numeric.kernel import Array, bounds_of, kernel
+from ..numeric.kernel import Array, kernel
 from ..numeric.logit import log_softmax, logistic
 from ..preprocessing.tokens import Tokens
 from .features import HASH_BITS, PIECE_TOKENS, Pieces

@@ -10,7 +10,8 @@ from zlib import crc32
 import numpy as np
 
 from ..errors import InputError
-from ..numeric.kernel import Array, bounds_of
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array
 from ..numeric.stored import Stored
 from ..texts import KnownText
 

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, owners, ranges
+from ..numeric.arrays import bounds_of, owners, ranges
+from ..numeric.kernel import Array
 from ..numeric.stored import Stored
 from .characters import DIGIT, LOWER, UPPER
 from .shared_wording import NOWHERE

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, in_sorted, owners, sums
+from ..numeric.arrays import in_sorted, owners, sums
+from ..numeric.kernel import Array
 from ..numeric.sparse import tally
 from ..numeric.stored import Stored
 from .characters import DIGIT, KINDS, LOWER, SYLLABLE, UPPER, code_points, string_of

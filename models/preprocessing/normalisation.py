@@ -6,7 +6,8 @@ from enum import IntEnum
 import numpy as np
 import regex
 
-from ..numeric.kernel import Array, bounds_of, kernel
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array, kernel
 from .characters import BREAK, DIGIT, KINDS, NORMAL_FORMS, NORMAL_SIZES, SYLLABLE, code_points
 
 BLANK, NEWLINE, RETURN, HYPHEN, DOT, APOSTROPHE, QUOTE = (ord(mark) for mark in " \n\r-.'\"")

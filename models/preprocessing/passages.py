@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, owners
+from ..numeric.arrays import bounds_of, owners
+from ..numeric.kernel import Array
 
 PASSAGE_TOKENS = 600
 """About 500 words."""

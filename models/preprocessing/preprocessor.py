@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..errors import InputError
-from ..numeric.kernel import Array, sums
+from ..numeric.arrays import sums
+from ..numeric.kernel import Array
 from ..numeric.memory import release_freed_memory
 from ..numeric.stored import Stored
 from ..options import Options

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, sums
+from ..numeric.arrays import sums
+from ..numeric.kernel import Array
 from ..results import LeftOut
 from ..texts import QuestionedText
 from .corpus import Corpus

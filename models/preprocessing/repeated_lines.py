@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, owners, sums
+from ..numeric.arrays import owners, sums
+from ..numeric.kernel import Array
 from ..numeric.keys import KeyTable
 from ..numeric.stored import Stored
 from .characters import DIGIT

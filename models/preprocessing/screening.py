@@ -5,8 +5,10 @@ from typing import Literal, Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, at_once, bounds_of
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array
 from ..numeric.stored import Stored
+from ..numeric.threads import at_once
 from .covers import Covers
 from .names import Names
 from .repeated_lines import RepeatedLines

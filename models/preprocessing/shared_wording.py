@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, kernel, owners, sums
+from ..numeric.arrays import bounds_of, owners, sums
+from ..numeric.kernel import Array, kernel
 from ..numeric.keys import KeyTable
 from ..numeric.ngrams import Stream
 from ..numeric.stored import Stored

@@ -9,9 +9,11 @@ from zlib import crc32
 
 import numpy as np
 
-from ..numeric.kernel import Array, bounds_of, extend, in_ranges, in_turns, kernel, sums
+from ..numeric.arrays import bounds_of, extend, in_ranges, sums
+from ..numeric.kernel import Array, kernel
 from ..numeric.keys import KeyTable
 from ..numeric.stored import Stored
+from ..numeric.threads import in_turns
 from .characters import BREAK, DIGIT, KINDS, SYLLABLE, string_of
 from .normalisation import APOSTROPHE, Typography, normalise
 

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from ..numeric.arrays import ranges
 from ..numeric.clusters import unit_rows
 from ..numeric.interruption import steps
-from ..numeric.kernel import Array, ranges
+from ..numeric.kernel import Array
 from ..numeric.sparse import keep_columns, membership, tally
 from ..population.features import HASH_BITS, Pieces
 from ..population.model import COVERAGE, Population

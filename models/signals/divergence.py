@@ -12,7 +12,8 @@ from scipy.sparse import csr_array, vstack
 
 from ..features.batch import Batch, Feature, Known
 from ..features.counts import MaskedWords
-from ..numeric.kernel import Array, owners
+from ..numeric.arrays import owners
+from ..numeric.kernel import Array
 from ..numeric.sparse import keep_columns, membership
 from .signal import Signal, Units
 from .tracing import Pair, Traced

@@ -6,9 +6,10 @@ from typing import Self
 import numpy as np
 
 from ..features.batch import Batch, Feature, Known, Labelled
+from ..numeric.arrays import owners
 from ..numeric.clusters import unit_rows
 from ..numeric.interruption import steps
-from ..numeric.kernel import Array, owners
+from ..numeric.kernel import Array
 from ..numeric.sparse import membership
 from ..population.features import Pieces
 from ..population.model import population

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..features.batch import Batch, Known
-from ..numeric.kernel import Array, bounds_of
+from ..numeric.arrays import bounds_of
+from ..numeric.kernel import Array
 from ..numeric.sparse import rows_of
 from ..numeric.stored import Stored
 from .tracing import Pair, Traced

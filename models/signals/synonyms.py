@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 
 from ..features.batch import Batch, Feature, Known
 from ..features.vocabulary import Vocabulary, count_tokens
-from ..numeric.kernel import Array, kernel, owners
+from ..numeric.arrays import owners
+from ..numeric.kernel import Array, kernel
 from ..numeric.sparse import membership, parts
 from ..preprocessing.characters import UPPER
 from ..preprocessing.english.wordnet import stop_list, wordnet

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..features.batch import Batch
 from ..features.counts import Counts
-from ..numeric.kernel import Array, owners
+from ..numeric.arrays import owners
+from ..numeric.kernel import Array
 from ..numeric.ngrams import Stream
 from ..preprocessing.tokens import Tokens
 

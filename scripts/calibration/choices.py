@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from quillprint.models.numeric.kernel import Array, bounds_of, owners
+from quillprint.models.numeric.arrays import bounds_of, owners
+from quillprint.models.numeric.kernel import Array
 
 
 @dataclass(frozen=True)

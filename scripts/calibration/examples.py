@@ -9,7 +9,8 @@ import numpy as np
 from quillprint.models.calibration.inputs import Comparison, Inputs
 from quillprint.models.calibration.open_set import bent
 from quillprint.models.calibration.policy import OUTSIDER_PRIOR
-from quillprint.models.numeric.kernel import Array, owners
+from quillprint.models.numeric.arrays import owners
+from quillprint.models.numeric.kernel import Array
 from quillprint.models.numeric.network import joined
 
 from ..network import Loss, logistic_loss

@@ -9,8 +9,9 @@ from scipy.optimize import minimize, minimize_scalar
 from quillprint.models.calibration import fusion as fusing
 from quillprint.models.calibration.inputs import Comparison
 from quillprint.models.calibration.parameters import ANY_METHOD, FusionParameters
+from quillprint.models.numeric.arrays import owners
 from quillprint.models.numeric.curves import interpolation
-from quillprint.models.numeric.kernel import Array, owners
+from quillprint.models.numeric.kernel import Array
 
 from .choices import Choices
 from .scoring import OUTSIDER, ScoredCase

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from quillprint.models.calibration.open_set import bent
 from quillprint.models.calibration.parameters import Networks
 from quillprint.models.calibration.policy import OUTSIDER_PRIOR
-from quillprint.models.numeric.kernel import owners
+from quillprint.models.numeric.arrays import owners
 from quillprint.models.options import Options
 
 from ..network import Form

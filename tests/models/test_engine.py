@@ -10,7 +10,7 @@ from writers import Writer, corpus
 
 from quillprint.models import engine
 from quillprint.models.numeric.interruption import checkpoint, watched
-from quillprint.models.numeric.kernel import in_threads
+from quillprint.models.numeric.threads import in_threads
 from quillprint.models.options import Options
 from quillprint.models.texts import QuestionedText
 

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...numeric.kernel import Array, bounds_of, owners
+from ...numeric.arrays import bounds_of, owners
+from ...numeric.kernel import Array
 from ...numeric.keys import MISSING, KeyTable
 from ...numeric.strings import Strings
 

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ...numeric.kernel import Array, bounds_of, kernel
+from ...numeric.arrays import bounds_of
+from ...numeric.kernel import Array, kernel
 from ...numeric.stored import Stored
 from ..characters import KINDS, LOWER, code_points
 from ..tokens import Tokens

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ...numeric.kernel import Array, in_sorted
+from ...numeric.arrays import in_sorted
+from ...numeric.kernel import Array
 from ...numeric.stored import Stored
 from ..characters import LOWER, UPPER
 from ..tokens import Spellings, Tokens

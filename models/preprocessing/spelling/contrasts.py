@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...numeric.kernel import Array, owners, ranges
+from ...numeric.arrays import owners, ranges
+from ...numeric.kernel import Array
 from .rules import ACCENTS, DOUBLING, FAMILIAR, SILENT_E
 from .variants import WHOLE_WORD, Variants
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...numeric.kernel import Array, bounds_of, owners, ranges
+from ...numeric.arrays import bounds_of, owners, ranges
+from ...numeric.kernel import Array
 from ...numeric.keys import KeyTable
 from ..characters import KINDS, UPPER, code_points
 from ..tokens import LONGEST_TOKEN

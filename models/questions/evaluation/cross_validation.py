@@ -12,7 +12,9 @@ from ...calibration.policy import Standard
 from ...errors import InputError
 from ...features.batch import Known
 from ...model import Model
-from ...numeric.kernel import Array, in_threads, sums
+from ...numeric.arrays import sums
+from ...numeric.kernel import Array
+from ...numeric.threads import in_threads
 from ...preprocessing.preprocessor import some_of
 from ...results import Evaluation
 from .metrics import summarise

@@ -8,7 +8,8 @@ import numpy as np
 from ...calibration.policy import Standard
 from ...errors import InputError
 from ...model import Model
-from ...numeric.kernel import Array, in_threads
+from ...numeric.kernel import Array
+from ...numeric.threads import in_threads
 from ...preprocessing.preprocessor import some_of
 from ...preprocessing.questioned import Questioned
 from ...results import Evaluation

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from ...errors import InputError, LimitError
-from ...numeric.kernel import Array, bounds_of, owners, sums
+from ...numeric.arrays import bounds_of, owners, sums
+from ...numeric.kernel import Array
 from ...options import Options
 from ...population.features import Pieces
 from ...preprocessing.preprocessor import some_of

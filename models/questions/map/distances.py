@@ -9,8 +9,9 @@ from ...errors import InputError
 from ...features import modalities
 from ...features.batch import Labelled
 from ...methods.delta import WordTable
+from ...numeric.arrays import owners
 from ...numeric.clusters import unit_rows
-from ...numeric.kernel import Array, owners
+from ...numeric.kernel import Array
 from ...numeric.sparse import membership
 from ...options import Modality, Options
 from ...preprocessing.language import Language

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...methods.terms import Terms
-from ...numeric.kernel import Array, owners
+from ...numeric.arrays import owners
+from ...numeric.kernel import Array
 from ...numeric.sparse import tally
 from ...preprocessing.preprocessor import some_of
 from ...preprocessing.tokens import Tokens

@@ -10,7 +10,8 @@ from ...calibration.open_set import Posterior
 from ...calibration.policy import Standard
 from ...features.batch import Batch
 from ...model import Model
-from ...numeric.kernel import Array, bounds_of, owners
+from ...numeric.arrays import bounds_of, owners
+from ...numeric.kernel import Array
 from ...numeric.sparse import tally
 from ...preprocessing.language import Language
 from ...preprocessing.passages import PASSAGE_TOKENS, cut

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...key import text_hash
 from ...model import Model
-from ...numeric.kernel import Array, bounds_of, owners
+from ...numeric.arrays import bounds_of, owners
+from ...numeric.kernel import Array
 from ...numeric.ngrams import Stream
 from ...preprocessing.shared_wording import NOWHERE
 from ...results.verification import SharedWording, Verification

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from quillprint.models.features import kenlm_models
-from quillprint.models.numeric.kernel import bounds_of
+from quillprint.models.numeric.arrays import bounds_of
 from quillprint.models.numeric.kneser_ney import Estimator, LinearisedModels
 from quillprint.models.numeric.ngrams import Ngrams
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from quillprint.models.numeric import ngrams as ngrams_module
-from quillprint.models.numeric.kernel import bounds_of
+from quillprint.models.numeric.arrays import bounds_of
 from quillprint.models.numeric.keys import MISSING
 from quillprint.models.numeric.ngrams import END, START, Ngrams, Stream
 
