@@ -1,6 +1,7 @@
-"""Time and memory of every feature through every interface, beside a baseline in the same run.
+"""Time and memory of the main questions through every interface, beside a baseline in the same run.
 
-The baseline is `baseline.py`. Many authors and many texts are in `crowds.py`. Run it on a quiet machine.
+The baseline is `baseline.py`. Every other feature is in `features.py`, and many authors and many texts are in
+`crowds.py`. Run it on a quiet machine.
 """
 
 import json
@@ -35,21 +36,6 @@ LAUNCHER = (
 BASELINE = sys.executable, Path(__file__).with_name("baseline.py")
 CORPORA = "federalist", "pan11-small", "pan11-large", "novels-de", "c50", "novels-en"
 DEMO = Path(__file__).resolve().parent.parent / "service" / "pages" / "demo"
-FEATURES = (
-    "attribute --known KNOWN TEXTS",
-    "attribute --known KNOWN TEXTS --reference OTHERS",
-    "attribute --known KNOWN TEXTS --robustness",
-    "attribute --known KNOWN TEXTS --method imposters",
-    "attribute --known KNOWN TEXTS --method lambdag",
-    "verify --known KNOWN TEXTS",
-    "rolling --known KNOWN TEXTS",
-    "rolling TEXTS",
-    "group KNOWN",
-    "map --known KNOWN TEXTS",
-    "concordance upon --known KNOWN TEXTS",
-    "read KNOWN",
-)
-REFERENCE_WRITERS = 20
 Table = Iterator[list[object]]
 
 
@@ -111,19 +97,6 @@ class Benchmark:
         ]
         demo = [*QUILLPRINT, "attribute", "--known", DEMO / "known", DEMO / "questioned"]
         yield ["Command: the demo", shown(sorted(process(*demo) for _ in range(5))[2])]
-
-    def features(self) -> Table:
-        """| Corpus | Command, with up to 100 texts | Cost |"""
-        others = list(grouped(read(self.corpora, "pools", "novels-en")).values())[:REFERENCE_WRITERS]
-        for name in filter(self.names.__contains__, ("federalist", "c50")):
-            files = {
-                "KNOWN": self.file("known", read(self.corpora, name)),
-                "TEXTS": self.file("questioned", read(self.corpora, name, "questioned")[:100]),
-                "OTHERS": self.file("others", [row for own in others for row in own[:10]]),
-            }
-            for command in FEATURES:
-                cost = process(*QUILLPRINT, *(files.get(word, word) for word in command.split()))
-                yield [name, f"`{command}`", shown(cost)]
 
     def growth(self) -> Table:
         """| What grows tenfold | Small | Large |"""
@@ -238,11 +211,9 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = "commands", "small", "features", "local", "service", "growth"
+    parts = "commands", "small", "local", "service", "growth"
     arguments = parser(__doc__)
-    arguments.add_argument(
-        "--sets", nargs="+", choices=CORPORA, default=CORPORA, help="for the parts `commands` and `features`"
-    )
+    arguments.add_argument("--sets", nargs="+", choices=CORPORA, default=CORPORA, help="for the part `commands`")
     arguments.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = arguments.parse_args()
     engine.warm_up()
