@@ -1,3 +1,9 @@
+import numpy as np
+import pytest
+
+from quillprint.models.preprocessing.tokens import Tokens
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_tokens_that_are_kept_keep_their_characters_and_their_texts(seed):
     tokens = Tokens.read(["One, two and  three.", "", "Four\nfive", "six"]).narrowed()
