@@ -21,7 +21,8 @@ from ..likeness import COVERED, VIEWS, Likeness, named
 
 FITTED = Path(__file__).parent / "data" / "links.npz"
 SHORT_WORDS = 200
-_PAIRS_AT_ONCE = 100_000
+_PAIRS_AT_ONCE = 4000
+"""So few that their inputs stay in the processor's cache."""
 _BEST = 3
 _MEASURES = *VIEWS, "all"
 
