@@ -74,6 +74,8 @@ class Batch(Stored):
 
     def part(self, rows: Array) -> "Batch":
         """These passages alone. It can be described by the features that have been learned."""
+        if self.large:  # Or each part would leave a hole that is a little too small for the next.
+            release_freed_memory(after=200 << 20)
         return Batch(self.tokens.texts(rows), self.language, self.features)
 
     def split(self, rows: Array, groups: Array | None = None) -> list[Array]:

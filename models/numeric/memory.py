@@ -11,14 +11,16 @@ from pathlib import Path
 from .threads import small_job
 
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-_WORTH_RELEASING = 8 << 20
 _size_when_released = 0
 
 
-def release_freed_memory() -> None:
-    """glibc keeps what each thread has freed, which over a training adds up to a third of the peak."""
+def release_freed_memory(*, after: int = 8 << 20) -> None:
+    """glibc keeps what each thread has freed, which over a training adds up to a third of the peak.
+
+    It does nothing until the process's size has changed by `after` bytes, since memory is slow to get back.
+    """
     global _size_when_released
-    if _trim and not small_job.get() and abs(_resident() - _size_when_released) > _WORTH_RELEASING:
+    if _trim and not small_job.get() and abs(_resident() - _size_when_released) > after:
         _trim(0)
         _size_when_released = _resident()
 
