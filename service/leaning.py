@@ -16,8 +16,8 @@ def comparison(answer: Answer) -> str:
         return ""
     others = f"the candidates and {counted(writers, 'reference writer')}" if writers else "the candidates alone"
     if not prior:
-        return f"Compared with {others}, taking it as certain that a candidate is the writer."
-    return f"Compared with {others}, taking the chance of “none of these” before reading as {stated(prior)}."
+        return f"Compared with {others}. It was taken as certain that a candidate is the writer."
+    return f"Compared with {others}. Before reading, the chance of “none of these” was taken to be {stated(prior)}."
 
 
 def leaning(answer: Answer) -> list[str]:

@@ -56,5 +56,5 @@ def test_the_terminal_and_the_report_state_the_prior_and_the_reference(count):
     answers = [result(0.7, 0.2, outsider_prior=0.25, reference_writers=12)] * count
     for shown in "".join(table_lines(answers)), render_report(Question(), answers, [], provenance_of([], [])):
         assert "the candidates and 12 reference writers" in shown
-        assert "before reading as 25%" in shown
+        assert "was taken to be 25%" in shown
         assert count > 1 or "leans towards Ann" in shown

@@ -115,8 +115,8 @@ def _notes_on_design(model: Model, known: Known, tested: Array, *, within_work: 
     works = model.corpus.works
     if known.kind.in_works and not within_work and len(np.unique(works)) == len(works):
         notes.append(
-            "Each text was taken to be a separate work. If some are chapters or samples of one, these figures "
-            "flatter: name each text's work, or join its pieces into one file."
+            "Each text was taken to be a separate work. If some are chapters or samples of one work, these figures "
+            "are too good: name each text's work, or join its pieces into one file."
         )
     if len(untested := np.setdiff1d(np.arange(model.corpus.candidates), known.labels[tested])):
         notes.append(
@@ -144,7 +144,7 @@ def _notes_on_outsiders(authors: int, *, closed_set: bool) -> list[str]:
     notes = []
     if authors <= _FEW_AUTHORS and not closed_set:
         notes.append(
-            f"Each author in turn stood for an outsider against the other {authors - 1}. "
-            "So few say little about other strangers: add more authors, or give a test set with outsiders."
+            f"To test outsiders, each author in turn was left out and compared with the other {authors - 1}. So few "
+            "authors say little about other strangers: add more authors, or give a test set with outsiders."
         )
     return notes
