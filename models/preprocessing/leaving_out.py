@@ -39,7 +39,9 @@ class LeavingOut(Stored):
         gaps = gaps[(KINDS[characters[starts[gaps] - 1]] > BREAK) & ~np.isin(gaps, tokens.bounds)]
         characters[starts[gaps]] = ord(" ")
         starts[gaps] += 1
-        return replace(tokens, starts=starts, characters=characters).keeping(kept)
+        left = replace(tokens, starts=starts, characters=characters).keeping(kept)
+        # A line that loses its first token is opened by the first that it keeps.
+        return replace(left, opens_line=np.diff(np.cumsum(tokens.opens_line)[kept], prepend=0) > 0)
 
 
 def listed_spellings(words: str) -> frozenset[str]:

@@ -30,6 +30,22 @@ def test_what_is_chosen_goes_and_no_words_run_together(options, texts, expected)
     assert left(texts, **options) == expected
 
 
+def test_a_line_that_loses_its_first_word_is_still_a_line():
+    tokens = Tokens.read(["I went\n“Home,” she said\nit\nat last", "...", "We left"])
+    kept = LeavingOut.chosen_in(Options(without_punctuation=True, without_pronouns="english")).apply(tokens)
+    assert [kept.spellings.cased[word] for word in kept.ids[kept.opens_line]] == ["went", "Home", "at", "left"]
+
+
+@pytest.mark.parametrize(
+    "chosen", [{"without_punctuation": True}, {"without_pronouns": "english"}, {"without_words": "we"}]
+)
+def test_a_text_may_start_with_what_is_left_out(chosen):
+    options, opening = Options(**chosen), "“" if "without_punctuation" in chosen else "We "
+    model = engine.train([KnownText(text.author, opening + text.text) for text in corpus()], options)
+    [result] = engine.answer("attribute", model, [QuestionedText("", opening + Writer("Boyd").write(600))], options)
+    assert result.candidates[0].author == "Boyd"
+
+
 @pytest.mark.parametrize("language", get_args(PronounLanguage))
 def test_every_language_has_its_pronouns(language):
     assert len(LeavingOut.chosen_in(Options(without_pronouns=language)).pronouns) > 25
