@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -10,6 +11,8 @@ from .. import limits
 from .refusals import TOO_LONG, UnreadableError, check_size, too_large
 
 _BLOCK_BYTES = 1 << 16
+_PERHAPS_BY_CHANCE = re.compile(".?\ufffd+.?|(?<=[A-Za-z])[\u0370-\u07ff]")
+"""Characters beside a fault, and those of another alphabet after a Latin letter, as Mac Roman's "l’été" gives."""
 
 
 @contextmanager
@@ -78,8 +81,8 @@ def _is_damaged_utf8(sample: bytes) -> bool:
     """
     text, _ = codecs.utf_8_decode(sample, "replace")  # It passes over a character that the sample's end cuts.
     faults = text.count("\ufffd") - sample.count("\ufffd".encode())
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return 0 < faults <= beyond_ascii - faults
+    sound = _PERHAPS_BY_CHANCE.sub("", text) if faults else ""
+    return 0 < faults <= len(sound) - len(sound.encode("ascii", "ignore"))
 
 
 def _undecodable(stream: IO[bytes], encoding: str) -> UnreadableError:

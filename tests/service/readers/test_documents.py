@@ -21,6 +21,7 @@ CITATIONS = (
     [
         *((GERMAN, name) for name in ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "latin-1", "cp850"]),
         (OWN, "cp1252"),
+        ("C’était l’heure où l’école ferme, et l’étang brillait encore sous les arbres du vieux parc.", "mac-roman"),
         *((RUSSIAN, name) for name in ["cp1251", "koi8-r", "iso8859-5", "utf-16"]),
         *((GREEK, name) for name in ["cp1253", "iso8859-7"]),
         *((POLISH, name) for name in ["cp1250", "iso8859-2"]),
