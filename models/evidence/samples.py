@@ -50,7 +50,8 @@ class Sample:
         if self.ids is None or not self.uses[wording]:
             return None, None
         tokens = self.tokens
-        places = np.flatnonzero((self._lower == wording)[tokens.ids])
+        is_wording = self._lower == np.array(wording, object)  # As a NumPy string, a null character would be lost.
+        places = np.flatnonzero(is_wording[tokens.ids])
         place = places[len(places) // 2]
         excerpt = np.searchsorted(tokens.bounds, place, side="right") - 1
         first, last = np.clip([place - _CONTEXT_TOKENS, place + _CONTEXT_TOKENS + 1], *tokens.bounds[excerpt:][:2])

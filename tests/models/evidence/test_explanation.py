@@ -264,3 +264,13 @@ def test_the_signals_leans_do_not_depend_on_the_batch_even_in_their_last_digits(
     texts = [QuestionedText("q", Writer("Ames").write(words)) for words in (45, 60, 90, 200, 700, 1500)]
     for text, result in zip(texts, engine.answer("attribute", model, texts, Options(explain=True)), strict=True):
         assert result.evidence.signals == result_of(model, text.text).evidence.signals
+
+
+def test_a_habit_may_be_a_null_character_which_numpy_drops_from_strings():
+    def marked(text):
+        return text.replace(". ", " \0 . ")
+
+    known = [replace(text, text=marked(text.text)) if text.author == "Ames" else text for text in corpus()]
+    evidence = result_of(engine.train(known, Options()), marked(TEXT)).evidence
+    [habit] = [habit for habit in evidence.function_habits + evidence.subject_habits if habit.wording == "\0"]
+    assert "\0" in habit.context
