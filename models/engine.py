@@ -160,17 +160,17 @@ def _checked(kind: Kind, texts: Sequence[QuestionedText], options: Options) -> S
 
 
 def is_compiled() -> bool:
-    """Whether numba's cache on disk holds every kernel."""
+    """Whether numba's cache on disk holds the kernels that `warm_up` compiles."""
     return _compiled_marker().exists()
 
 
 def warm_up() -> None:
-    """Runs a tiny job, which compiles or loads every kernel, and loads the English tables."""
+    """Runs a tiny job, which compiles or loads the kernels of an ordinary one, and loads the English tables."""
     random, words = Random(0), ["the", "of", "and", "quill", "ink", "wrote", "it", ".", "page"]
     known = [KnownText(author, " ".join(random.choices(words, k=300))) for author in "aabb"]
     known[:2] = [KnownText("a", text.text.replace("and", "&")) for text in known[:2]]  # To be respelled.
     questioned = [QuestionedText("", " ".join(random.choices(words, k=300)))]
-    answer("attribute", train(known, Options()), questioned, Options())
+    answer("attribute", train(known, Options()), questioned, Options(explain=True))
     numbered_hands(QuestionedText("", " ".join(random.choices(words, k=1000))))
     _compiled_marker().touch()
 

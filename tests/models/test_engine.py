@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -89,3 +90,25 @@ model = engine.Model.from_arrays(numpy.load(sys.argv[1]))
 print(engine.answer("evaluate", model, [], options.Options())[0].model_dump_json())"""
     done = subprocess.run([sys.executable, "-c", program, tmp_path / "model.npz"], capture_output=True, check=True)
     assert done.stdout.decode().strip() == engine.answer("evaluate", model, [], Options())[0].model_dump_json()
+
+
+def test_warming_up_leaves_a_first_job_and_its_evidence_nothing_to_compile_or_load():
+    script = """
+import gc
+from numba.core.dispatcher import Dispatcher
+from writers import Writer, corpus
+from quillprint.models import engine
+from quillprint.models.options import Options
+from quillprint.models.texts import QuestionedText
+
+def loaded():
+    kernels = [found for found in gc.get_objects() if isinstance(found, Dispatcher)]
+    return {(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}
+
+engine.warm_up()
+before, model = loaded(), engine.train(corpus(), Options())
+for kind in "attribute", "verify", "rolling":
+    engine.answer(kind, model, [QuestionedText("", Writer("Ames").write(900), "Ames")], Options(explain=True))
+assert before and loaded() == before, loaded() - before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[1])
