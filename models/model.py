@@ -68,13 +68,23 @@ class Model(Stored):
         return Explainer(self.preprocessor, self.scorer, self.calibration.fusion, samples)
 
     @cached_property
-    def trials_with_outsiders(self) -> OutOfFold:
-        """Among few authors those take rounds of their own, which wait until they are asked for."""
+    def outsider_trials(self) -> list[tuple[OutOfFold, Calibration]]:
+        """Among few authors, outsiders take rounds of their own, which wait until they are asked for."""
         if self.known.authors >= MANY_AUTHORS:
-            return self.out_of_fold
-        more = self.score(outsider_rounds(replace(self.known, features={}), self.corpus.candidates))
-        parts = [self.out_of_fold, *(trials[trials.outsider] for trials in more)]
-        return OutOfFold.join(parts, self.known.authors, len(self.signals))
+            return []
+        rounds = outsider_rounds(replace(self.known, features={}), self.corpus.candidates)
+        return [
+            (trials[trials.outsider & (trials.words > 0)], self.calibration_without(round_))
+            for round_, trials in zip(rounds, self.score(rounds), strict=True)
+        ]
+
+    def calibration_without(self, round_: Round) -> Calibration:
+        """One that has not seen the round's texts, unless they are all there is: a large corpus has one fold."""
+        trials, texts = self.out_of_fold, round_.known.texts
+        others = trials[~np.isin(trials.texts, np.setdiff1d(texts[round_.held_out], texts[round_.training]))]
+        calibration = Calibration.fit(trials if others.outsider.all() else others, self.calibration.profile)
+        # The figures are to show what the model itself would say.
+        return replace(calibration, only_guesses=self.calibration.only_guesses)
 
     def score(self, rounds: Sequence[Round]) -> list[OutOfFold]:
         """Further rounds, with the signals that the model has."""

@@ -83,8 +83,8 @@ class _Ranked:
         model, scored, (leader, runner_up) = self.model, self.scored, self._rankings[row, :2]
         pair, standard = Pair(leader, runner_up if rival in (None, leader) else rival), self.posterior.standard
         evidence = model.explainer.explain(scored.questioned, row, scored.scores, pair)
-        trials = model.out_of_fold if standard.closed_set else model.trials_with_outsiders
-        evidence.reliability = reliability(trials, model.calibration, scored.words[row], standard)
+        more = [] if standard.closed_set else model.outsider_trials
+        evidence.reliability = reliability(model.out_of_fold, model.calibration, more, scored.words[row], standard)
         return evidence
 
     def _verdict(self, row: int) -> tuple[Verdict, list[str]]:

@@ -1,10 +1,9 @@
 """One round of cross-validation: whole texts, judged by weights and a calibration that were fitted without them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...calibration.open_set import Calibration
 from ...calibration.out_of_fold import OutOfFold, Round
 from ...calibration.policy import Standard
 from ...model import Model
@@ -31,9 +30,7 @@ def play(model: Model, round_: Round, tested: Array, standard: Standard) -> Play
     rows = np.flatnonzero(units.total(known.tokens.word_counts))[chosen]
     trials, units = trials[chosen], Units(units.rows, units.members[rows])
 
-    calibration = Calibration.fit(_other_trials(model.out_of_fold, round_), model.calibration.profile)
-    # The figures are to show what the model itself would say.
-    calibration = replace(calibration, only_guesses=model.calibration.only_guesses)
+    calibration = model.calibration_without(round_)
     ablation = Ablation([], {}) if of_outsiders else Ablation.fit(model, known, round_.training)
     authors = np.full(len(trials), NOBODY) if of_outsiders else trials.labels
     outcomes = Outcomes.of(
@@ -54,10 +51,3 @@ def _trials(model: Model, round_: Round) -> OutOfFold:
     same = (trained.folds == round_.fold) & (trained.present == round_.present).all(axis=1)
     trials = trained[same] if same.any() else model.score([round_])[0]
     return trials[trials.words > 0]
-
-
-def _other_trials(trials: OutOfFold, round_: Round) -> OutOfFold:
-    """Without the round's texts, unless they are all there is: a large corpus is calibrated on one fold alone."""
-    texts = round_.known.texts
-    others = trials[~np.isin(trials.texts, np.setdiff1d(texts[round_.held_out], texts[round_.training]))]
-    return trials if others.outsider.all() else others

@@ -187,6 +187,16 @@ def test_error_rates_are_those_of_texts_of_about_that_length(model):
     assert result_of(model, TEXT, closed_set=True).evidence.reliability.outsider_trials == 0
 
 
+def test_the_rate_at_which_strangers_are_named_is_about_that_of_an_evaluation():
+    like_boyd = (f"{Writer('Ames').write(60, seed)} {Writer('Boyd').write(220, seed)}" for seed in range(24))
+    known = [KnownText("Ames", text) for text in like_boyd]
+    model = engine.train(known + Writer("Boyd").known(8, 280) + Writer("Cole").known(4, 280), Options())
+    stated = result_of(model, Writer("Ames").write(450)).evidence.reliability
+    evaluated = engine.answer("evaluate", model, [], Options())[0].outsiders_named.value
+    assert evaluated > 0.3
+    assert stated.outsiders_named / stated.outsider_trials == pytest.approx(evaluated, abs=0.15)
+
+
 def test_error_rates_admit_to_coming_from_within_a_work_or_to_being_unknown():
     assert result_of(engine.train(corpus(texts=1, words=3000), Options()), TEXT).evidence.reliability.within_work
     assert result_of(engine.train(corpus(texts=1, words=8), Options()), TEXT).evidence.reliability is None
