@@ -68,7 +68,7 @@ def write_answers(kind: Kind, options: Options, answers: Iterable[Answer], forma
             file.write(plots.draw(figure, answer, "svg" if format == "svg" else "png"))
     else:
         answers = started(answers)  # A failure before the first answer writes nothing.
-        write_text(_pieces(kind, answers, format), output, styled=format == "table")
+        write_text(_pieces(kind, options, answers, format), output, styled=format == "table")
     _sum_up(kind, counting.tally())
 
 
@@ -106,11 +106,11 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def _pieces(kind: Kind, answers: Iterable[Answer], format: str) -> Iterator[str]:
+def _pieces(kind: Kind, options: Options, answers: Iterable[Answer], format: str) -> Iterator[str]:
     if format == "table":
         from .tables import table_lines
 
-        return table_lines(answers)
+        return table_lines(answers, by_method=options.method != "fusion")
     if format in MAP_FILES:
         return (piece for chart in answers if isinstance(chart, Map) for piece in MAP_FILES[format].write(chart))
     if format == "jsonl":

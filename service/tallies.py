@@ -104,7 +104,8 @@ def remarks(tally: Tally) -> list[str]:
         )
     if tally.checked and (expected := tally.expected_false_alarms) is not None:
         ends = [_few(rate * tally.checked) for rate in tally.false_alarm_interval or ()]
-        likely = f" (likely range: {ends[0]} to {ends[1]})" if len(set(ends)) == 2 else ""
+        span = " to ".join(["up" if end == _few(0) else end for end in ends])
+        likely = f" (likely range: {span})" if len(set(ends)) == 2 else ""
         said.append(
             f"If every text were honest, the number expected to be doubtful by chance would be {_few(expected)}"
             f"{likely}. A doubt is a reason to look closer, not a proof."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -10,7 +11,6 @@ from ..terminal import remarks
 from . import answers, evaluation, grouping, maps
 
 _IN_FULL: dict[type, Any] = {
-    Result: answers.result,
     Verification: answers.verification,
     Rolling: answers.rolling,
     Map: maps.chart,
@@ -23,7 +23,7 @@ _LOOKED_AHEAD = 100
 """The layout is chosen from so many answers, since the rest of a large batch is written as it comes."""
 
 
-def table_lines(given: Iterable[Answer]) -> Iterator[str]:
+def table_lines(given: Iterable[Answer], *, by_method: bool = False) -> Iterator[str]:
     """A few answers in full; a batch as a row for each, unless details were asked for."""
     rest = iter(given)
     first = list(islice(rest, _LOOKED_AHEAD))
@@ -33,10 +33,11 @@ def table_lines(given: Iterable[Answer]) -> Iterator[str]:
     if len(first) > _MOST_IN_FULL and type(first[0]) in _AS_ROWS and not explained:
         yield from _AS_ROWS[type(first[0])](batch)
     else:
+        in_full: dict[type, Any] = _IN_FULL | {Result: partial(answers.result, by_method=by_method)}
         for count, answer in enumerate(batch):
             if count:
                 yield "\n"
-            yield from _IN_FULL[type(answer)](answer)
+            yield from in_full[type(answer)](answer)
     yield from remarks(f"Note {number}: {note}" for note, number in footnotes.items())
 
 

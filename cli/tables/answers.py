@@ -14,25 +14,29 @@ _NOBODY = "(none of these)"
 _SIGNALS = {"perplexity": ">Perplexity", "synonym_score": ">Synonyms", "meta_score": ">Meta", "distance": ">Distance"}
 
 
-def result(answer: Result) -> Iterator[str]:
+def result(answer: Result, *, by_method: bool) -> Iterator[str]:
     finding = f"attributed to {answer.author}" if answer.author is not None else _verdict(answer)
     yield heading(f"{answer.id}: {finding}")
     if answer.withheld:
         yield from _grounds(answer.model_copy(update={"evidence": None}), [])
         return
     signals = [name for name in _SIGNALS if any(getattr(one, name) is not None for one in answer.candidates)]
+    if by_method and "distance" not in signals:
+        signals.append("score")
     rows = [
         [
             one.author,
             probability(one.probability),
             bar(one.probability),
-            *(number(getattr(one, name), 3 if name == "distance" else 2) for name in signals),
+            *(number(getattr(one, name), 3 if name in ("distance", "score") else 2) for name in signals),
         ]
         for one in answer.candidates
     ]
     if unknown := answer.unknown_probability:
         rows.append([_NOBODY, probability(unknown), bar(unknown), *[""] * len(signals)])
-    yield from section(["Candidate", ">Probability", "", *map(_SIGNALS.__getitem__, signals)], rows)
+    yield from section(
+        ["Candidate", ">Probability", "", *(_SIGNALS.get(name, ">Method's score") for name in signals)], rows
+    )
     if checked := answer.robustness:
         yield from section(
             [">Word list", *map(DISTANCES.__getitem__, checked.leaders)],

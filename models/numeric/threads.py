@@ -14,12 +14,13 @@ from .interruption import checkpoint, watched
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+_DEFAULT_THREADS = min(os.cpu_count() or 1, 4)
 _FEWEST_CHARACTERS_TO_SHARE = 200_000
 small_job = ContextVar("small_job", default=False)
 
 
 def thread_count() -> int:
-    return 1 if small_job.get() else int(os.environ.get("QUILLPRINT_THREADS") or min(os.cpu_count() or 1, 4))
+    return 1 if small_job.get() else int(os.environ.get("QUILLPRINT_THREADS") or _DEFAULT_THREADS)
 
 
 def in_threads(work: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:

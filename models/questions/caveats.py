@@ -5,14 +5,18 @@ from ..calibration.policy import FEW_CANDIDATES
 from ..model import Model
 
 BRING_OTHERS = "about ten other people's texts of this kind, as reference writers"
+_LOOSE_FILES = (
+    " A reference file with no author counts as a writer of its own, so give each reference writer one sub-folder."
+)
 
 
 def why_untestable(calibration: Calibration, author: int, who: str) -> list[str]:
     """The reason, if no text at all could get a verdict on this author."""
     if calibration.only_guesses:
+        has_reference = calibration.profile.authors > calibration.profile.candidates
         return [
             "Tested on its own known texts, this corpus does not beat guessing, so it supports no verdict. "
-            "Check that each text is filed under its author, or add more text."
+            "Check that each text is filed under its author, or add more text." + _LOOSE_FILES * has_reference
         ]
     return [] if calibration.testable[author] else [f"There is too little known text to test {who}. Add more."]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from quillprint.cli.tables import table_lines
-from quillprint.models.results import Verification
+from quillprint.models.results import Candidate, Result, Verification
 
 
 @pytest.mark.parametrize("texts", [1, 5], ids=["in full", "as rows"])
@@ -21,3 +21,10 @@ def test_a_note_that_most_texts_share_is_written_out_once_and_each_of_them_point
     printed = "".join(table_lines(batch))
     assert (printed.count("Uncovered."), printed.count("See note 1."), printed.count("Short.")) == (1, texts - 1, 1)
     assert printed.endswith("Note 1: Uncovered.\n")
+
+
+@pytest.mark.parametrize("by_method", [False, True])
+def test_a_ranking_by_a_method_shows_the_score_that_it_follows(by_method):
+    candidates = [Candidate(author="Ames", probability=0.9, perplexity=7, score=12.345)]
+    ranking = Result(id="a", verdict="attributed", author="Ames", candidates=candidates)
+    assert ("12.345" in "".join(table_lines([ranking], by_method=by_method))) == by_method

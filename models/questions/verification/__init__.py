@@ -43,6 +43,8 @@ def verify(model: Model, texts: Sequence[QuestionedText], options: Options) -> l
                 results[text] = weighed.result(row)
                 if options.explain and len(corpus.authors) > 1 and not weighed.scored.void[row]:
                     results[text].evidence = weighed.evidence(row, numbers.get(options.against))
+                elif options.explain and len(corpus.authors) == 1:
+                    results[text].notes.append("Evidence compares two writers, so it needs a reference writer.")
     return [
         results.get(place)
         or Verification(

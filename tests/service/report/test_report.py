@@ -103,6 +103,7 @@ def test_a_verification_says_how_much_it_would_catch_alone_and_in_a_class():
     said = wording(report([answer] * 20, kind="verify"))
     assert "would be 0.8 (likely range: 0.4 to 1.8)" in said
     assert "about 45% of texts written by someone else" in said
+    assert "(likely range: up to 0.2)" in wording(report([answer] * 2, kind="verify"))
 
 
 def test_a_class_has_the_most_doubtful_first_and_the_flags_due_to_chance():

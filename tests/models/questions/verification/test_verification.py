@@ -187,6 +187,14 @@ def test_one_suspect_needs_no_reference_and_no_claim():
     }
     assert (own[0].author, own[0].reference_authors, own[0].evidence) == ("Ames", 0, None)
     assert said(own[0], "about ten other people's texts of this kind")
+    assert said(own[0], "Evidence compares two writers")
+
+
+def test_one_writers_texts_given_as_many_reference_writers_are_named_as_the_cause():
+    loose = [replace(text, author=f"file {n}") for n, text in enumerate(corpus(["Boyd"], texts=30))]
+    model = engine.train(corpus(["Ames"], texts=2), Options(), reference=loose)
+    (result,) = verified(model, claim("Ames", "Ames"))
+    assert result.withheld and said(result, "give each reference writer one sub-folder")
 
 
 def test_two_candidates_need_no_reference():
