@@ -82,7 +82,9 @@ class Benchmark:
         """| Corpus | `attribute` | Baseline | Speed-up | `evaluate` |"""
         for name in self.names:
             call = self.call(read(self.corpora, name), read(self.corpora, name, "questioned"))
-            ours, theirs = process(*QUILLPRINT, *call), process(*BASELINE, *call)
+            # In turns, since a machine's speed drifts.
+            runs = [(process(*QUILLPRINT, *call), process(*BASELINE, *call)) for _ in range(3)]
+            ours, theirs = (sorted(costs)[1] for costs in zip(*runs, strict=True))
             evaluation = process(*QUILLPRINT, "evaluate", *call[1:3])
             yield [name, shown(ours), shown(theirs), f"{theirs[0] / ours[0]:.1f}x", f"{evaluation[0]:.1f} s"]
 

@@ -29,7 +29,7 @@ from .questions.verification import verify
 from .questions.verification.class_check import check_class
 from .results import Answer, Map, Verification
 from .sections import by_section, with_reading
-from .texts import CHUNK_TEXTS, KnownText, QuestionedText, chunks, joined
+from .texts import KnownText, QuestionedText, chunks, joined
 
 __all__ = ["Model", "answer", "is_compiled", "map_texts", "train", "warm_up"]
 
@@ -45,6 +45,7 @@ _QUESTIONS: Mapping[Kind, Question] = {
 }
 _SCORES_AT_ONCE = 300_000
 """Texts times authors."""
+_TEXTS_AT_ONCE = 1000
 _CHARACTERS_AT_ONCE, _FEWEST_CHARACTERS_AT_ONCE = 1_000_000, 100_000
 _SECONDS_BETWEEN_REPORTS = 0.1
 _OMISSIONS_NOTED = 10
@@ -97,9 +98,9 @@ def _in_chunks(
 ) -> list[Sequence[Answer]]:
     """As many chunks for each thread, and large ones, since much of the work is done once for each distinct word."""
     size, threads = sum(len(text.text) for text in texts), thread_count()
-    turns = max(1, math.ceil(size / threads / _CHARACTERS_AT_ONCE))
-    most_texts = min(CHUNK_TEXTS, _SCORES_AT_ONCE // model.known.authors)
-    parts = list(chunks(texts, most_texts, max(size // (threads * turns) + 1, _FEWEST_CHARACTERS_AT_ONCE)))
+    most_texts = min(_TEXTS_AT_ONCE, _SCORES_AT_ONCE // model.known.authors)
+    count = threads * math.ceil(max(size / _CHARACTERS_AT_ONCE, len(texts) / most_texts, 1) / threads)
+    parts = list(chunks(texts, most_texts, max(size // count + 1, _FEWEST_CHARACTERS_AT_ONCE)))
 
     def answer_part(part: Sequence[QuestionedText]) -> Sequence[Answer]:
         with threads_for(size if len(parts) == 1 else 0):

@@ -18,7 +18,7 @@ from .kernel import Array
 
 LANES = 8
 """A table's width is a multiple of this."""
-_AHEAD = 32
+_AHEAD = 64
 """How many rows before it is needed a row is asked for."""
 _LINE = 64  # Bytes in a cache line.
 _BLOCK = 96  # Columns that are summed in one pass: as many as fit in AVX2's registers.
@@ -116,12 +116,14 @@ class _Loop:
 
     def for_each_row(self, column: Any, size: int, write: Callable[[Any, Any], None], *, fetching: bool) -> None:
         builder, count = self.builder, self.rows.nitems
-        last = builder.sub(count, count.type(1))
-        with cgutils.for_range(builder, count) as turn:
+        lead = count.type(_AHEAD * fetching)
+        with cgutils.for_range(builder, builder.add(count, lead)) as turn:
             if fetching:
-                ahead = builder.add(turn.index, count.type(_AHEAD))
-                self._fetch(self._row(builder.select(builder.icmp_signed("<", ahead, last), ahead, last)), column, size)
-            write(self._row(turn.index), self._item(self.factors, self.kinds[3], turn.index, types.float32))
+                with builder.if_then(builder.icmp_signed("<", turn.index, count), likely=True):
+                    self._fetch(self._row(turn.index), column, size)
+            index = builder.sub(turn.index, lead)
+            with builder.if_then(builder.icmp_signed(">=", index, count.type(0)), likely=True):
+                write(self._row(index), self._item(self.factors, self.kinds[3], index, types.float32))
 
     def vectors(self, row: Any, column: Any, size: int) -> list[Any]:
         """Pointers that cover a block of a row, with the widest vectors that any processor has."""

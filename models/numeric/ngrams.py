@@ -46,8 +46,10 @@ class Stream:
         _hash_block(self.symbols, block.start, order, keys, lengths)
         return keys, lengths
 
-    def blocks(self) -> Iterator[slice]:
-        return steps(len(self.symbols), _BLOCK)
+    def blocks(self, sequences: slice | None = None) -> Iterator[slice]:
+        """Of the positions in some sequences, or in all."""
+        first, last = (self.bounds[[sequences.start, sequences.stop]] if sequences else self.bounds[[0, -1]]).tolist()
+        return (slice(first + step.start, first + step.stop) for step in steps(last - first, _BLOCK))
 
 
 @dataclass(eq=False)

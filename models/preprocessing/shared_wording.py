@@ -10,6 +10,7 @@ from ..numeric.kernel import Array, kernel
 from ..numeric.keys import KeyTable
 from ..numeric.ngrams import Stream
 from ..numeric.stored import Stored
+from ..numeric.threads import in_threads, shares
 from .tokens import Tokens
 
 SHORTEST_RUN = 15
@@ -53,10 +54,14 @@ class SharedWording(Stored):
         authors = np.zeros(0, np.int64) if known_authors is None else known_authors.astype(np.int64)
         changed = np.zeros(len(stream.symbols), bool)
         known = self.words, self.bounds, self.place_bounds, self.places, authors
-        for block in stream.blocks():
-            shingles = self.shingles.find(stream.keys_in(block, _SHINGLE)[0])
-            hits = np.flatnonzero(shingles >= 0)
-            _mark_runs(stream.symbols, block.start + hits, shingles[hits], *known, sources, changed)
+
+        def mark(texts: slice) -> None:
+            for block in stream.blocks(texts):
+                shingles = self.shingles.find(stream.keys_in(block, _SHINGLE)[0])
+                hits = np.flatnonzero(shingles >= 0)
+                _mark_runs(stream.symbols, block.start + hits, shingles[hits], *known, sources, changed)
+
+        in_threads(mark, shares(len(tokens)))
         return sources[stream.symbols >= 0], sums(changed, stream.bounds) > 0
 
 
