@@ -3,6 +3,7 @@
 import os
 import tempfile
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 import kenlm
@@ -63,7 +64,7 @@ def perplexity(model: kenlm.Model, passages: list[str]) -> float:
 
 def character_scores(model: kenlm.Model, passage: str) -> Array:
     """The natural log probability of each character, and of the passage's end."""
-    return np.array([score for score, _, _ in model.full_scores(passage)]) * _LN_10
+    return np.fromiter(map(itemgetter(0), model.full_scores(passage)), float) * _LN_10
 
 
 def _printable(points: Array) -> Array:

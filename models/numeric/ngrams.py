@@ -136,14 +136,7 @@ class Ngrams(Stored):
     def spread(self, values: Array, longest: Array) -> Array:
         """Shares out a value for each occurrence of each n-gram evenly among the positions that it covers."""
         shares = np.zeros(len(longest))
-        ends = np.flatnonzero(longest != MISSING)
-        ngrams = longest[ends]
-        while len(ends):
-            lengths = self.lengths[ngrams]
-            for back in range(lengths.max()):
-                reaches = lengths > back
-                shares[ends[reaches] - back] += (values[ngrams] / lengths)[reaches]
-            ends, ngrams = ends[lengths > 1], self.suffixes[ngrams[lengths > 1]]
+        _spread(values.astype(float, copy=False), longest, self.lengths, self.suffixes, shares)
         return shares
 
 
@@ -230,3 +223,14 @@ def _count(
                     tally[suffix] += count
             sizes[order], sizes[order - 1] = 0, shorter
         starts[row + 1] = size
+
+
+@kernel
+def _spread(values: Array, longest: Array, lengths: Array, suffixes: Array, shares: Array) -> None:
+    for end in range(len(longest)):
+        ngram, share = longest[end], 0.0
+        while ngram != MISSING:
+            # An n-gram's first position is covered by it and by the longer ones that end with it.
+            share += values[ngram] / lengths[ngram]
+            shares[end - lengths[ngram] + 1] += share
+            ngram = suffixes[ngram]

@@ -91,17 +91,19 @@ class Population(Stored):
 
     def contributions(self, pieces: Pieces, directions: Array) -> Array:
         """Each token's part in the product of its piece's unit vector with that piece's row of `directions`."""
-        found = np.zeros(len(pieces.tokens.ids))
+        found, each_use = np.zeros(len(pieces.tokens.ids)), np.zeros(len(self.weights))
         for (hashes, places), direction in zip(pieces.occurrences(), directions, strict=True):
-            columns = self._columns[hashes]
-            used, which, counts = np.unique(columns[columns > 0], return_inverse=True, return_counts=True)
-            nearest = (np.log1p(counts) @ self._centres[used, : len(self.pools)]).argmax()
-            rows = self.weights[used] * self.scales[used, None] - np.outer(
-                self._centres[used, nearest], self.common[nearest]
-            )
-            rows *= np.log1p(counts)[:, None]
-            each_use = rows @ direction / max(np.linalg.norm(rows.sum(axis=0)), 1e-12) / counts
-            np.add.at(found, places[columns > 0], each_use[which])
+            columns = self._columns.take(hashes)
+            counts = np.bincount(columns)
+            used = 1 + np.flatnonzero(counts[1:] > 0)
+            logs, scales = np.log1p(counts[used], dtype=np.float32), self.scales[used]
+            rows, centres = self.weights.take(used, axis=0).astype(np.float32), self._centres.take(used, axis=0)
+            nearest = (logs @ centres)[: len(self.pools)].argmax()
+            centre, common = centres[:, nearest], self.common[nearest]
+            length = np.linalg.norm((logs * scales) @ rows - (logs @ centre) * common)
+            along = scales * (rows @ direction.astype(np.float32)) - centre * (common @ direction)
+            each_use[used] = along * logs / counts[used] / max(length, 1e-12)
+            np.add.at(found, places, each_use.take(columns))
         return found
 
     @cached_property
