@@ -110,7 +110,7 @@ def _prepare(
     from ..models import engine
 
     if not engine.is_compiled():
-        tell("Compiling the engine for this machine. That takes about half a minute, and only on the first run.")
+        tell("Compiling the engine for this machine. That takes up to half a minute, and only on the first run.")
         engine.warm_up()
     if not KINDS[kind].needs_model(bool(known)):
         return partial(engine.answer_from_texts, kind, known)
