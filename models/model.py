@@ -23,7 +23,7 @@ from .options import Options
 from .preprocessing.corpus import Corpus
 from .preprocessing.preprocessor import Preprocessor
 from .preprocessing.spelling.editions import with_list_respelled
-from .signals import STAGES, stages_for
+from .signals import stages_for
 from .signals.scorer import Scorer
 from .signals.signal import Signal
 
@@ -103,7 +103,7 @@ def fit_signals(known: Known, candidates: int) -> tuple[list[Signal], OutOfFold,
     """The signals as fitted on all the known passages, their out-of-fold scores, and the corpus's profile."""
     method = METHODS.get(known.options.method)
     stages = stages_for(known)
-    if method and method.applies(known) and not any(method in stage for stage in STAGES):
+    if method and method.applies(known) and not any(method in stage for stage in stages):
         stages[0].insert(0, method)
     rounds, fitted, scores = training_rounds(known), dict[type[Signal], Signal](), []
 

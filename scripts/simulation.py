@@ -49,8 +49,7 @@ def held_out_pools(corpora: Path, held_out: Path) -> Iterator[tuple[Population, 
     learned, unlearned = training_pools(corpora), benchmark_pools(corpora)
     novelists = {"passages-en": _english_novelists(corpora)}
     for model in ("half-0", "half-1", *LEFT_OUT):
-        with np.load(held_out / f"{model}.npz") as arrays:
-            population = Population.from_arrays(arrays)
+        population = Population.load(held_out / f"{model}.npz")
         pools = {name: learned[name] for name in LEFT_OUT[model]} if model in LEFT_OUT else learned | unlearned
         unseen = {name: unseen_by(model, name, writers) for name, writers in pools.items()}
         yield population, unseen | novelists

@@ -53,5 +53,4 @@ class Parameters(Stored):
 
 @cache
 def shipped() -> Parameters:
-    with np.load(FILE) as arrays:
-        return Parameters.from_arrays(arrays)
+    return Parameters.load(FILE)

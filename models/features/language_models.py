@@ -1,5 +1,6 @@
 """Each passage's log probability a character under the authors' trigram models."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
@@ -18,7 +19,7 @@ from .counts import Characters, Counts
 
 ORDER = 3
 _PANEL = 64
-_KENLM_MODELS_KEPT, _KENLM_LOCKS = 256, 64
+_KENLM_MODELS_KEPT = 256
 
 
 def authors_models(known: Labelled, counts: type[Counts], order: int, rows: Array) -> LinearisedModels:
@@ -77,7 +78,7 @@ class Trigrams(Feature[Array]):
     def kenlm_model(self, author: int) -> kenlm.Model:
         if len(self._kenlm_models) >= _KENLM_MODELS_KEPT and author not in self._kenlm_models:
             self._kenlm_models.clear()
-        with self._locks[author % len(self._locks)]:  # Or two threads would make the same model.
+        with self._locks[author]:  # Or two threads would make the same model.
             model = self._kenlm_models.get(author)
             if model is None:
                 model = self._kenlm_models[author] = kenlm_models.load(self._arpa(author))
@@ -88,8 +89,8 @@ class Trigrams(Feature[Array]):
         return {}
 
     @cached_property
-    def _locks(self) -> list[Lock]:
-        return [Lock() for _ in range(_KENLM_LOCKS)]
+    def _locks(self) -> dict[int, Lock]:
+        return defaultdict(Lock)
 
     def _arpa(self, author: int) -> str:
         rows = np.flatnonzero(self.labels == author)

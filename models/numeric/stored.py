@@ -4,6 +4,7 @@ import dataclasses
 import json
 from collections.abc import Callable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -35,6 +36,12 @@ class Stored:
             return np.require(arrays[name], requirements=["C", "A", "W", "E"])
 
         return _rebuild(json.loads(arrays[LAYOUT].tobytes()), cache(usable))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """From an `.npz` file of what `to_arrays` gave."""
+        with np.load(path) as arrays:
+            return cls.from_arrays(arrays)
 
 
 def _flatten(value: Any, arrays: dict[str, Array]) -> Any:

@@ -133,7 +133,6 @@ def population() -> Population:
 @lru_cache(4)
 def _load(path: Path) -> Population:
     try:
-        with np.load(path) as arrays:
-            return Population.from_arrays(arrays)
+        return Population.load(path)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not a population model. Check the setting QUILLPRINT_POPULATION.") from error

@@ -61,11 +61,7 @@ class Preprocessor(Stored):
         notes, conventions = _filed_twice(corpus, copies) + _thin(corpus, words), None
         if kind.name == "prose":
             conventions, tokens = Conventions.learn(tokens, corpus.labels, english=is_english(tokens))
-            if conventions.examples:
-                notes.append(
-                    f"The known texts differ in spelling, as editions do ({conventions.examples}). Such differences "
-                    "were not counted."
-                )
+            notes += conventions.notes("known texts")
         language, authors = Language.learn(tokens, corpus.labels), np.arange(len(corpus.authors))
         preprocessor = cls(
             kind, leaving_out, options.mask_content, screen, language, conventions, authors, words, notes

@@ -36,7 +36,7 @@ class SharedWording(Stored):
 
     @classmethod
     def learn(cls, known: Tokens) -> Self:
-        stream = _words(known)
+        stream = word_stream(known)
         ends = np.arange(_SHINGLE - 1, len(stream.symbols), _SHINGLE)
         shingles = KeyTable()
         numbers, _ = shingles.add(stream.keys(ends, _SHINGLE)[0])
@@ -49,7 +49,7 @@ class SharedWording(Stored):
         Given `known_authors`, the tokens are the known texts themselves. An author then keeps the first use of a run,
         unless another author has it too.
         """
-        stream = _words(tokens)
+        stream = word_stream(tokens)
         sources = np.full(len(stream.symbols), NOWHERE, np.int32)
         authors = np.zeros(0, np.int64) if known_authors is None else known_authors.astype(np.int64)
         changed = np.zeros(len(stream.symbols), bool)
@@ -67,14 +67,14 @@ class SharedWording(Stored):
 
 def repeats_itself(tokens: Tokens) -> Array:
     """Whether at least two thirds of each text says again what it has said before."""
-    stream = _words(tokens)
+    stream = word_stream(tokens)
     texts = owners(stream.bounds)
     runs, _ = stream.keys_in(slice(0, len(texts)), _REPEATED_RUN)
     _, firsts = KeyTable().add(runs + texts.astype(np.uint64) * np.uint64(2))
     return 3 * np.bincount(texts[firsts], minlength=len(tokens)) < tokens.word_counts
 
 
-def _words(tokens: Tokens) -> Stream:
+def word_stream(tokens: Tokens) -> Stream:
     return Stream.of(
         tokens.spellings.lower_hashes.take(tokens.ids.compress(tokens.is_word)), bounds_of(tokens.word_counts)
     )

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ..numeric.arrays import ranges
+from ..numeric.arrays import in_ranges
 from ..numeric.clusters import unit_rows
 from ..numeric.interruption import steps
 from ..numeric.kernel import Array
@@ -83,7 +83,7 @@ def in_another_language(pieces: Pieces) -> Array:
 def _common_terms(pieces: Pieces, texts: int) -> tuple[list[str], Array, Array, Array]:
     """The terms, which of them are words, their counts in each text, and each text's words in all."""
     spellings = pieces.tokens.spellings
-    ids, owners = pieces.tokens.ids[ranges(pieces.firsts, pieces.lasts)], np.repeat(pieces.texts, pieces.sizes)
+    ids, owners = in_ranges(pieces.tokens.ids, pieces.firsts, pieces.lasts), np.repeat(pieces.texts, pieces.sizes)
     _, firsts, terms = np.unique(spellings.lower_hashes, return_index=True, return_inverse=True)
     counts = tally(owners, terms[ids], (texts, len(firsts)))
     spread = np.bincount(counts.indices, np.log1p(counts.data), len(firsts))

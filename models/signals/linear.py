@@ -101,7 +101,7 @@ class Linear(Signal):
                 break
             ngrams, (stream, tokens) = batch.learned(view).ngrams, traced.stream(view)
             longest = ngrams.longest(stream)
-            counts, values, spread = ngrams.count(*view.symbols(batch)), np.zeros(len(ngrams)), []
+            counts, values, spread = batch.of(view), np.zeros(len(ngrams)), []
             for row, (start, end) in enumerate(pairwise(stream.bounds)):
                 by_column[vectors.indices[_row(vectors, row)]] = terms[_row(vectors, row)]
                 found = counts.indices[_row(counts, row)]

@@ -13,6 +13,7 @@ from ..numeric.kernel import Array
 from ..numeric.sparse import membership
 from ..population.features import Pieces
 from ..population.model import population
+from ..preprocessing.tokens import Tokens
 from .signal import Signal, Units
 from .tracing import Pair, Traced
 
@@ -28,14 +29,18 @@ class Embeddings(Feature[Array]):
 
     @classmethod
     def learn(cls, known: Labelled) -> tuple[Self, Array]:
-        found, sizes = population().embed_pieces(Pieces.each(known.tokens)), np.diff(known.tokens.bounds)
-        means = membership(known.labels[: known.size], known.authors, sizes[: known.size])
-        coverage = means @ found.coverage[: known.size] / means.sum(axis=1)[:, None]
-        return cls(coverage), np.multiply(found.vectors, sizes[:, None].astype(np.float32), out=found.vectors)
+        vectors, coverage = _embedded(known.tokens)
+        means = membership(known.labels[: known.size], known.authors, np.diff(known.tokens.bounds)[: known.size])
+        return cls(means @ coverage[: known.size] / means.sum(axis=1)[:, None]), vectors
 
     def describe(self, batch: Batch) -> Array:
-        vectors = population().embed_pieces(Pieces.each(batch.tokens)).vectors
-        return vectors * np.diff(batch.tokens.bounds)[:, None].astype(np.float32)
+        return _embedded(batch.tokens)[0]
+
+
+def _embedded(passages: Tokens) -> tuple[Array, Array]:
+    """The description, scaled in place since it may be large, and each passage's coverage."""
+    found, sizes = population().embed_pieces(Pieces.each(passages)), np.diff(passages.bounds).astype(np.float32)
+    return np.multiply(found.vectors, sizes[:, None], out=found.vectors), found.coverage
 
 
 @dataclass(eq=False)

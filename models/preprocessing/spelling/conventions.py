@@ -93,6 +93,11 @@ class Conventions(Stored):
         self.words = words[: len(self.totals)]
         return examples
 
+    def notes(self, texts: str) -> list[str]:
+        """`texts` is what to call those that it was learned from."""
+        note = f"The {texts} differ in spelling, as editions do ({self.examples}). Such differences were not counted."
+        return [note] if self.examples else []
+
     def respell(self, tokens: Tokens) -> Tokens:
         """Every token keeps its place."""
         if not self.examples:

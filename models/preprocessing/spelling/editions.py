@@ -30,9 +30,7 @@ class Respelled:
 
     @property
     def notes(self) -> list[str]:
-        examples = self.conventions.examples
-        note = f"The texts differ in spelling, as editions do ({examples}). Such differences were not counted."
-        return [note] if examples else []
+        return self.conventions.notes("texts")
 
 
 def with_list_respelled(options: Options, conventions: Conventions) -> Options:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...numeric.arrays import bounds_of, owners, ranges
+from ...numeric.arrays import bounds_of, in_ranges, owners
 from ...numeric.kernel import Array
 from ...numeric.keys import KeyTable
 from ..characters import KINDS, UPPER, code_points
@@ -96,7 +96,7 @@ class _Index:
         found = self._table.find(keys)
         hits = np.flatnonzero(found >= 0)
         firsts, lasts = self._bounds[found[hits]], self._bounds[found[hits] + 1]
-        return np.repeat(hits, lasts - firsts), self._places[ranges(firsts, lasts)]
+        return np.repeat(hits, lasts - firsts), in_ranges(self._places, firsts, lasts)
 
 
 class _Gaps(NamedTuple):

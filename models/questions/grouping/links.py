@@ -163,5 +163,4 @@ def clusters_at(probabilities: Array, cut: float) -> Array:
 
 @cache
 def fitted() -> Linking:
-    with np.load(FITTED) as arrays:
-        return Linking.from_arrays(arrays)
+    return Linking.load(FITTED)

@@ -128,5 +128,4 @@ class Detector(Stored):
 
 @cache
 def fitted() -> Detector:
-    with np.load(FITTED) as arrays:
-        return Detector.from_arrays(arrays)
+    return Detector.load(FITTED)

@@ -12,8 +12,7 @@ from ...key import text_hash
 from ...model import Model
 from ...numeric.arrays import bounds_of, owners
 from ...numeric.kernel import Array
-from ...numeric.ngrams import Stream
-from ...preprocessing.shared_wording import NOWHERE
+from ...preprocessing.shared_wording import NOWHERE, word_stream
 from ...results.verification import SharedWording, Verification
 from ...texts import QuestionedText, chunks, is_class
 
@@ -52,7 +51,7 @@ def _wordings(model: Model, texts: Sequence[QuestionedText], *, shingles: bool) 
     sources, _ = model.preprocessor.screen.wording.sources(tokens)
     keys = np.zeros(0, np.uint64)
     if shingles:
-        stream = Stream.of(tokens.spellings.lower_hashes[tokens.ids[tokens.is_word]], bounds)
+        stream = word_stream(tokens)
         keys = stream.keys(np.flatnonzero(stream.symbols >= 0), _SHINGLE)[0]
     return [
         _Wording(keys[first + _SHINGLE - 1 : last], last - first, sources[first:last][sources[first:last] != NOWHERE])
